@@ -1,0 +1,1 @@
+"""What Colombian cities talk about on X and how they feel, month by month."""

@@ -1,0 +1,1 @@
+"""Tokens enter; negative, neutral or positive leaves."""

@@ -1,0 +1,1 @@
+"""Results tables enter; a page that opens offline leaves."""

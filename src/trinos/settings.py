@@ -1,0 +1,59 @@
+"""A workspace's settings: trinos.toml, overridden by TRINOS_* variables."""
+
+import os
+import tomllib
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, PositiveInt, ValidationError, field_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+
+from trinos.errors import TrinosError
+from trinos.workspace import Workspace
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="TRINOS_", extra="forbid", frozen=True)
+
+    timezone: ZoneInfo = ZoneInfo("America/Bogota")
+    word_forms: Literal["lemmas", "stems"] = "lemmas"
+    stop_words: list[str] = []
+    k_values: list[int] = []
+    sweep_seeds: PositiveInt = 3
+    seed: int = Field(0, ge=0, lt=2**32)
+    threads: PositiveInt = os.cpu_count() or 1
+
+    @field_validator("k_values")
+    @classmethod
+    def _usable_topic_counts(cls, values: list[int]) -> list[int]:
+        if not all(2 <= k <= 500 for k in values):
+            raise ValueError("each K must be from 2 to 500")
+        return sorted(set(values))
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+
+def load_settings(workspace: Workspace) -> Settings:
+    path = workspace.settings
+    try:
+        return Settings(**(tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise TrinosError(f"{path}: not valid TOML in UTF-8 ({error}).") from error
+    except SettingsError as error:
+        raise TrinosError(f"A TRINOS_* list must be JSON, such as [5, 10]: {error}.") from error
+    except ValidationError as error:
+        problems = [
+            f"{'.'.join(map(str, problem['loc']))}: "
+            + ("no such setting" if problem["type"] == "extra_forbidden" else problem["msg"])
+            for problem in error.errors()
+        ]
+        raise TrinosError(f"{path} or a TRINOS_* variable: {'; '.join(problems)}.") from error

@@ -1,0 +1,1 @@
+"""Text and place names enter; tokens, terms, language and city leave."""

@@ -1,0 +1,1 @@
+"""A post-by-term count matrix enters; topics and their scores leave."""

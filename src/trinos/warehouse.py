@@ -1,0 +1,58 @@
+"""Opening warehouse.duckdb: our own lock, then the migrations that are due."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+from filelock import FileLock
+
+from trinos.database import Connection, connect, transaction
+from trinos.errors import TrinosError
+from trinos.sql import list_sql, read_sql
+from trinos.workspace import Workspace
+
+# Long enough to outlast another program's one-off query, short enough not to look like a hang.
+PATIENCE_SECONDS = 5
+
+
+@contextmanager
+def open_warehouse(workspace: Workspace) -> Iterator[Connection]:
+    """The warehouse, created or upgraded as needed.
+
+    DuckDB admits one writing process, so everything else that needs the warehouse waits for this
+    block: hold it briefly, never during a fit, and never nest it.
+    """
+    workspace.create()
+    with FileLock(workspace.lock("warehouse")), _connect_when_free(workspace) as db:
+        _migrate(db, workspace)
+        yield db
+
+
+def _connect_when_free(workspace: Workspace) -> Connection:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return connect(workspace.warehouse)
+        except duckdb.IOException as error:
+            if "lock" not in str(error).replace(str(workspace.warehouse), "").lower():
+                raise TrinosError(f"{workspace.warehouse} cannot be opened: {error}") from error
+            if time.monotonic() > deadline:
+                raise TrinosError(
+                    f"{workspace.warehouse} is open in another program. Close it there; "
+                    "results.duckdb is the file to query, and holding that one blocks nothing."
+                ) from error
+            time.sleep(0.2)
+
+
+def _migrate(db: Connection, workspace: Workspace) -> None:
+    migrations = list_sql("migrations")
+    db.execute("create table if not exists migrations (name varchar not null)")
+    applied = [name for (name,) in db.execute("select name from migrations").fetchall()]
+    if not set(applied) <= set(migrations):
+        raise TrinosError(f"{workspace.home} was written by a newer Trinos. Upgrade Trinos to open it.")
+    for name in migrations:
+        if name not in applied:
+            with transaction(db):
+                db.execute(read_sql(name))
+                db.execute("insert into migrations values (?)", [name])

@@ -1,0 +1,51 @@
+"""Where a workspace keeps each of its files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from trinos.errors import TrinosError
+
+
+@dataclass(frozen=True)
+class Workspace:
+    home: Path
+
+    def create(self) -> None:
+        """Make the folder if it is missing, for its owner alone: it holds other people's words."""
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise TrinosError(
+                f"{self.home}: cannot be a workspace ({error.strerror}). Name another folder with --home."
+            ) from error
+
+    @property
+    def settings(self) -> Path:
+        return self.home / "trinos.toml"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.home / "warehouse.duckdb"
+
+    @property
+    def workbench(self) -> Path:
+        return self.home / "workbench.duckdb"
+
+    @property
+    def results(self) -> Path:
+        return self.home / "results.duckdb"
+
+    @property
+    def public(self) -> Path:
+        return self.home / "public"
+
+    @property
+    def releases(self) -> Path:
+        return self.home / "releases"
+
+    @property
+    def models(self) -> Path:
+        return self.home / "models"
+
+    def lock(self, name: str) -> Path:
+        return self.home / "locks" / f"{name}.lock"
