@@ -1,0 +1,129 @@
+"""From a post as written to its clean text: lower-case tokens separated by spaces.
+
+A token is a word or number (with its accents), a #hashtag, `@` where a mention stood, an emoji, an
+emoticon, or one of `. , ! ? …`. Links and mail addresses are gone. Nothing here knows the corpus.
+"""
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from trinos.text.tokens import Tokens
+
+LAUGHTER = "jaja"
+
+# These run in Arrow, whose patterns take linear time.
+_ADDRESS = (
+    r"(https?:|www\.).*"
+    r"|[a-z0-9._+-]+@[a-z0-9-]+\.[a-z.]{2,}"
+    r"|[a-z0-9.-]+\.[a-z]{2,3}/.*"
+    r"|[a-z0-9.-]+\.(com|org|net|gov|edu)(\.[a-z]{2})?(/.*|$|[.,;:!?)])"
+)
+_INCLUSIVE_ENDING = r"(\pL)@(s?)($|[^\pL\pN_])"  # tod@s
+_MENTION = r"[@＠][a-z0-9_]+"
+
+_TOKEN = re.compile(
+    r"""
+      (?P<emoticon> [:;=]'?-?(?:\)+|\(+) | (?<!\w)(?: :'?[dpcsv3/*] | </?3+ | -[._]+- | \^_?\^ )(?!\w) )
+    | (?P<word> \#[^\W_]\w* | [^\W_]+ )
+    | (?P<ellipsis> \.{2,} )
+    | (?P<stop> [.!?]+ )
+    | (?P<pause> [,;:()|•] )
+    | @
+    | [\U0001F1E6-\U0001F1FF]{2}                          # a flag
+    | [\U0001F300-\U0001F3FA\U0001F400-\U0001FAFF]        # pictographs, less skin tones
+    | [\u231A-\u23FF\u2600-\u263F\u2643-\u27BF\u2B05-\u2B55]  # older symbols, less gender signs
+    """,
+    re.VERBOSE,
+)
+_RUN = re.compile(r"(.)\1+")
+_STRETCH = re.compile(r"[aá]{3,}|[eé]{3,}|[ií]{3,}|[oó]{3,}|[uú]{3,}|([^\W\d])\1{2,}")
+_LAUGH = re.compile(
+    r"(?=(?:[^j]*j){2})[jaskhd]{4,}"  # jajaja, and the slips of a fast thumb: jajsjaja
+    r"|(?=[jh]*([aeiou]))\1*+(?:[jh]++\1++){2,}+[jh]*"  # jejeje, hahaha; not hijo or hoja
+    r"|k{4,}|(?:k[as]){3,}k?"
+)
+_VOWELS = "aeiouáéíóú"
+_FOLDED = str.maketrans("áàâäãéèêëíìîïóòôöõúùûüç", "aaaaaeeeeiiiiooooouuuuc")
+
+
+def clean_texts(texts: pa.Array | Sequence[str]) -> pa.LargeStringArray:
+    """The clean text of each post."""
+    chunks = Tokens.split([pc.replace_substring(pa.array(texts, pa.large_string()), "\n", " . ")])
+    # Links and handles are most of the distinct chunks, so they go before Python sees any.
+    bare = pc.replace_substring_regex(_without_addresses(chunks.spellings), _MENTION, " @ ")
+    chunks = chunks.respell(bare)
+    return chunks.respell([_clean_chunk(chunk) for chunk in chunks.spellings.to_pylist()]).join()
+
+
+def tokenise(texts: pa.Array | Sequence[str]) -> Tokens:
+    return Tokens.split([clean_texts(texts)])
+
+
+def find_mentions(texts: pa.Array) -> pa.LargeStringArray:
+    """The @handles in each post, in lower case and separated by spaces."""
+    chunks = Tokens.split([texts])
+    chunks = chunks.respell(pc.if_else(pc.match_substring(chunks.spellings, "@"), chunks.spellings, ""))
+    bare = _without_addresses(chunks.spellings).to_pylist()
+    return chunks.respell([" ".join(re.findall(_MENTION, chunk)) for chunk in bare]).join()
+
+
+def fold(spelling: str) -> str:
+    """Without accents, which people leave out at will. The ñ stays: año is not ano."""
+    return spelling if spelling.isascii() else spelling.translate(_FOLDED)
+
+
+def is_word(spelling: str) -> bool:
+    """True of words, numbers and hashtags."""
+    return spelling[0].isalnum() or spelling[0] == "#"
+
+
+def _without_addresses(chunks: pa.Array) -> pa.Array:
+    chunks = pc.replace_substring_regex(pc.utf8_lower(chunks), _ADDRESS, " ")
+    return pc.replace_substring_regex(chunks, _INCLUSIVE_ENDING, r"\1o\2\3")
+
+
+def _clean_chunk(chunk: str) -> str:
+    if "&" in chunk:
+        # Twice, because exports often escape what X had already escaped.
+        chunk = html.unescape(html.unescape(chunk)).lower()
+    if not chunk.isascii():
+        # Joins an accent to its letter and turns decorative alphabets into plain ones.
+        chunk = unicodedata.normalize("NFKC", chunk).lower()
+    if chunk.isalpha():
+        return _clean_word(chunk)
+    return " ".join([_clean_token(match) for match in _TOKEN.finditer(chunk)])
+
+
+def _clean_token(match: re.Match[str]) -> str:
+    token = match[0]
+    match match.lastgroup:
+        case "word":
+            return _clean_word(token)
+        case "emoticon":
+            return _RUN.sub(r"\1", token) if token[0] != "^" else "^^"
+        case "ellipsis":
+            return "…"
+        case "stop":
+            return max(token, key=".!?".index)
+        case "pause":
+            return ","
+    return token
+
+
+def _clean_word(word: str) -> str:
+    return LAUGHTER if _LAUGH.fullmatch(word) else _STRETCH.sub(_unstretch, word)
+
+
+def _unstretch(run: re.Match[str]) -> str:
+    word, letter = run.string, max(run[0])  # An accented vowel sorts after the plain one.
+    if run[0] == word:
+        return letter * 3  # mmm, iii
+    before_vowel = run.end() < len(word) and word[run.end()] in _VOWELS
+    if before_vowel and (letter == "l" or (letter == "r" and run.start() > 0)):
+        return letter * 2  # perrrro is not pero
+    return letter
