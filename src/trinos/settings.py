@@ -5,16 +5,45 @@ import tomllib
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, PositiveInt, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from trinos.errors import TrinosError
 from trinos.workspace import Workspace
 
+OTHER_CITY = "Other"
+
+
+class City(BaseModel):
+    """A city to report on. A plain name stands for a city in Colombia."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    name: str = Field(min_length=1, max_length=100)
+    country: str = "CO"
+    aliases: tuple[str, ...] = ()
+    radius_km: float | None = Field(None, gt=0, le=200)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_plain_name(cls, entry: object) -> object:
+        return {"name": entry} if isinstance(entry, str) else entry
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="TRINOS_", extra="forbid", frozen=True)
 
+    cities: list[City] = [
+        City(name=name) for name in ("Bogotá", "Medellín", "Cali", "Cartagena", "Cúcuta", "Pereira")
+    ]
     timezone: ZoneInfo = ZoneInfo("America/Bogota")
     word_forms: Literal["lemmas", "stems"] = "lemmas"
     stop_words: list[str] = []
@@ -22,6 +51,14 @@ class Settings(BaseSettings):
     sweep_seeds: PositiveInt = 3
     seed: int = Field(0, ge=0, lt=2**32)
     threads: PositiveInt = os.cpu_count() or 1
+
+    @field_validator("cities")
+    @classmethod
+    def _distinct_city_names(cls, cities: list[City]) -> list[City]:
+        names = [OTHER_CITY, *(city.name for city in cities)]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f'"{repeated[0]}" is taken; tell namesakes apart as in "Cartagena, Murcia"')
+        return cities
 
     @field_validator("k_values")
     @classmethod
