@@ -16,6 +16,11 @@ def connect(path: Path | None = None, *, read_only: bool = False) -> Connection:
     return db
 
 
+def attach(db: Connection, path: Path, name: str, options: str = "") -> None:
+    """Make another file's tables visible as `name.table`. ATTACH takes no parameters, hence the literal."""
+    db.execute(f"attach {duckdb.ConstantExpression(str(path))} as {name} {options}")
+
+
 @contextmanager
 def transaction(db: Connection) -> Iterator[None]:
     """Keep all of the block's changes or none."""

@@ -28,8 +28,8 @@ class Workspace:
         return self.home / "warehouse.duckdb"
 
     @property
-    def workbench(self) -> Path:
-        return self.home / "workbench.duckdb"
+    def work(self) -> Path:
+        return self.home / "work"
 
     @property
     def results(self) -> Path:

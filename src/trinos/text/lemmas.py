@@ -14,7 +14,7 @@ from trinos.text.cleaning import fold, is_word
 from trinos.text.word_lists import word_list
 
 # People drop accents far more often than they invent them, so a spelling with one counts for more.
-_ACCENT_WEIGHT = 10
+_ACCENT_WEIGHT = 5
 # The lemma is shown if people write it at least this often, relative to the word's commonest spelling.
 # That keeps the dictionary's odd readings (bosa as a form of bosar) out of sight.
 _LEMMA_IN_USE = 0.2
@@ -56,8 +56,9 @@ def group_spellings(
 
     groups: dict[tuple[str, bool], list[int]] = defaultdict(list)
     for folded, members in variants.items():
-        word = spellings[commonest(members)].lstrip("#")
-        known = lemma(word)
+        lemmas = {i: lemma(spellings[i].lstrip("#")) for i in members}
+        reading = commonest([i for i in members if lemmas[i]] or members)
+        word, known = spellings[reading].lstrip("#"), lemmas[reading]
         if folded in stopped or (known and fold(known) in stopped):
             continue
         by_lemma = known is not None and not stems_only
