@@ -18,7 +18,7 @@ Answers = NDArray[np.int32]
 SOURCES = ["coordinates", "place", "profile"]
 
 # Old phone clients wrote the position into the profile, latitude first: "ÜT: 4.65,-74.08".
-_POSITION = re.compile(r"(?<![\d.])(-?\d{1,3}\.\d+)\s*[,; ]\s*(-?\d{1,3}\.\d+)(?![\d.])")
+_POSITION = re.compile(r"(?<![\d.])(-?\d{1,3}\.\d+) ?[,;] ?(-?\d{1,3}\.\d+)(?![\d.])")
 _SEPARATOR = "\x1f"
 
 
@@ -33,10 +33,11 @@ def assign_cities(locations: pa.Table, cities: Sequence[City]) -> pa.Table:
     names = cache(lambda: PlaceNames(limits))
     answers = np.full(len(locations), UNKNOWN, np.int32)
     sources = np.zeros(len(locations), np.int8)
+    profiles = _strings(locations, "user_location")
     readers: list[Callable[[NDArray[np.bool_]], Answers]] = [
         lambda _: _locate(limits, locations, "longitude", "latitude"),
         lambda rows: _from_place(limits, names, locations.filter(rows)),
-        lambda rows: _from_text(limits, names, _strings(locations, "user_location").filter(rows)),
+        lambda rows: _from_text(limits, lambda text: names().city(text), profiles.filter(rows)),
     ]
     for source, read in enumerate(readers):
         undecided = answers == UNKNOWN
@@ -59,8 +60,7 @@ def _locate(limits: CityLimits, table: pa.Table, *columns: str) -> Answers:
 
 
 def _from_place(limits: CityLimits, names: Callable[[], PlaceNames], places: pa.Table) -> Answers:
-    kinds = pc.utf8_lower(_strings(places, "place_type"))
-    countries = pc.utf8_upper(_strings(places, "place_country"))
+    kinds, texts = pc.utf8_lower(_strings(places, "place_type")), _strings(places, "place")
 
     def of_kind(*wanted: str) -> NDArray[np.bool_]:
         return pc.is_in(kinds, pa.array(wanted, kinds.type)).to_numpy(zero_copy_only=False)
@@ -71,22 +71,21 @@ def _from_place(limits: CityLimits, names: Callable[[], PlaceNames], places: pa.
         name = name.partition(",")[2] if kind == "poi" else name
         if kind == "country" or not name:
             return UNKNOWN
-        return names().city(name, country if len(country) == 2 else None, is_region=kind == "admin")
+        return names().city(name, country.upper() if len(country) == 2 else None, is_region=kind == "admin")
 
     separator = pa.scalar(_SEPARATOR, kinds.type)
-    keys = pc.binary_join_element_wise(
-        kinds, countries, _strings(places, "place"), separator
-    ).dictionary_encode()
-    by_name = np.array([read(key) for key in keys.dictionary.to_pylist()], np.int32)[keys.indices.to_numpy()]
+    keys = pc.binary_join_element_wise(kinds, _strings(places, "place_country"), texts, separator)
+    by_name = _from_text(limits, read, keys)
     by_centre = _locate(limits, places, "place_longitude", "place_latitude")
     # Only a small place is where its centre is: the middle of Bogotá's bounding box is open moorland.
     small, town = of_kind("poi", "neighborhood"), of_kind("city")
     answers = np.where((small | (town & (by_name == UNKNOWN))) & (by_centre != UNKNOWN), by_centre, by_name)
-    named = pc.not_equal(_strings(places, "place"), "").to_numpy(zero_copy_only=False)
+    named = pc.not_equal(texts, "").to_numpy(zero_copy_only=False)
     return np.where(town & named & (answers == UNKNOWN), OTHER, answers)
 
 
-def _from_text(limits: CityLimits, names: Callable[[], PlaceNames], texts: pa.Array) -> Answers:
+def _from_text(limits: CityLimits, read: Callable[[str], int], texts: pa.Array) -> Answers:
+    """Reads each distinct text once: as a position if it holds one, else as a name."""
     encoded = texts.dictionary_encode()
     distinct = encoded.dictionary.to_pylist()
     positions = np.full((len(distinct), 2), np.nan)
@@ -96,5 +95,5 @@ def _from_text(limits: CityLimits, names: Callable[[], PlaceNames], texts: pa.Ar
     answers = limits.locate(*positions.T)
     for row in np.flatnonzero(answers == UNKNOWN):
         if distinct[row]:
-            answers[row] = names().city(distinct[row])
+            answers[row] = read(distinct[row])
     return answers[encoded.indices.to_numpy()]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from trinos.errors import TrinosError
 from trinos.settings import City
-from trinos.text.gazetteer import Town, country_towns, find_country, find_town
+from trinos.text.gazetteer import Town, country_towns, find_country, find_town, world_towns
 from trinos.text.spelling import fold
 
 Floats = NDArray[np.float64]
@@ -23,6 +23,8 @@ SMALLEST_CORE_KM = 1.0
 # In core radii: a smaller "town" this close is a district; outskirts end this far out.
 DISTRICT_REACH = 0.8
 OUTSKIRTS_REACH = 2.0
+# No outline reaches this far, and a town further away that shares an alias is only a namesake.
+METROPOLIS_KM = 60
 
 
 class CityLimits:
@@ -37,6 +39,7 @@ class CityLimits:
         self.centres = [find_town(city.name, find_country(city.country)) for city in cities]
         countries = sorted({town.country for town in self.centres})
         self.towns = [town for country in countries for town in country_towns(country)]
+        self.towns += [town for town in world_towns() if town.country not in countries]
         self._longitudes = np.array([town.longitude for town in self.towns])
         self._latitudes = np.array([town.latitude for town in self.towns])
         self.owners: dict[int, int] = {}
@@ -48,16 +51,16 @@ class CityLimits:
         self._with_ground = list(self.centres)
         for index, (city, centre) in enumerate(zip(cities, self.centres, strict=True)):
             aliases = set(map(fold, city.aliases))
-            for town in self._around(centre, 100):
+            for town in self._around(centre, METROPOLIS_KM):
                 if fold(town.name) in aliases and town.id not in self.owners:
                     self.owners[town.id] = index
                     self._with_ground.append(town)
             for town in self._around(centre, DISTRICT_REACH * _core_km(centre)):
                 if town.region == centre.region and town.population < centre.population:
                     self.owners.setdefault(town.id, index)
-        for town, index in zip(self.towns, self._by_radius(self._longitudes, self._latitudes), strict=True):
-            if index != OTHER:
-                self.owners.setdefault(town.id, int(index))
+        covering = self._by_radius(self._longitudes, self._latitudes)
+        for row in np.flatnonzero(covering != OTHER):
+            self.owners.setdefault(self.towns[row].id, int(covering[row]))
 
     def locate(self, longitudes: Floats, latitudes: Floats) -> NDArray[np.int32]:
         """The city of each point: OTHER outside them all, UNKNOWN if it is missing or no real position."""
@@ -71,7 +74,7 @@ class CityLimits:
         for town in sorted(self._with_ground, key=lambda town: bool(town.local("outline"))):
             index = self.owners[town.id]
             radius = self.cities[index].radius_km if town == self.centres[index] else None
-            reach = radius or (50 if town.local("outline") else OUTSKIRTS_REACH * _core_km(town))
+            reach = radius or (METROPOLIS_KM if town.local("outline") else OUTSKIRTS_REACH * _core_km(town))
             rows = _rows_within(town, reach, x, y)
             found[rows[self._holds(town, x[rows], y[rows])]] = index
         answers = np.full(len(real), UNKNOWN, np.int32)
@@ -92,7 +95,7 @@ class CityLimits:
         return found
 
     def _holds(self, town: Town, x: Floats, y: Floats) -> NDArray[np.bool_]:
-        """Whether each point is in the town's outline or, without one, nearer to it for its size than to any other."""
+        """Whether each point is in the town's outline or, without one, nearest to it in core radii."""
         if outline := town.local("outline"):
             return _inside(outline, x, y)
         distance = _km(town, x, y) / _core_km(town)

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from trinos.text.city_limits import OTHER, UNKNOWN, CityLimits
-from trinos.text.gazetteer import PLACES, Town, areas, listed, world_towns
+from trinos.text.gazetteer import PLACES, Town, areas, listed
 from trinos.text.spelling import fold, phrases, slips
 
 # X allows 30 characters in a profile and older clients 160; anything far longer is not a location.
@@ -21,7 +22,7 @@ TRANSLATED = 1_000_000
 SHORTEST_MISSPELT = 8
 
 _ORDINARY, _INSIDE, _OUTSIDE = (set(listed(PLACES[key])) for key in ("ordinary", "inside", "outside"))
-_LINKS = {"y", "e", "o", "and"}
+_LINKS = {"y", "e", "o", "and", "city"}
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|\w@\S+|\b\w+\.(?:com|net|org)\b\S*", re.IGNORECASE)
 _FLAG = re.compile("[🇦-🇿]{2}")
 
@@ -40,7 +41,7 @@ class PlaceNames:
         self._weak = set(_ORDINARY)
         self._districts: dict[str, set[int]] = defaultdict(set)
         self._towns: dict[str, list[Town]] = defaultdict(list)
-        for town in limits.towns + [town for town in world_towns() if town.country not in self._home]:
+        for town in limits.towns:
             self._add_town(town)
         self._aliases = {
             fold(alias): centre
@@ -55,18 +56,27 @@ class PlaceNames:
         self._first_words = {name.partition(" ")[0] for name in self._names}
 
     def _add_town(self, town: Town) -> None:
-        own = fold(town.name)
+        own, at_home = fold(town.name), town.country in self._home
         names = {own}
-        if town.population >= (KNOWN_AT_HOME if town.country in self._home else TRANSLATED):
-            # Lower-case entries are machine transliterations, and short ones codes or other words.
-            others = (name for name in town.other_names if name.istitle() or " de " in name)
-            names.update(fold(name) for name in others if len(name) > 5 and name.isascii())
+        if town.population >= (KNOWN_AT_HOME if at_home else TRANSLATED):
+            # Lower-case entries are machine transliterations, and short ones are often other words.
+            others = [name for name in town.other_names if name.isascii() and not name.islower()]
+            last_word = town.name.rpartition(" ")[2] if at_home else None
+            keys = (fold(name) for name in others if len(name) > 5 or name == last_word)
+            names.update(key for key in keys if town.country not in self._areas.get(key, ()))
+            airports = {name.lower() for name in others if at_home and len(name) == 3 and name.isupper()}
+            self._weak |= airports
+            names |= airports
+        elif at_home:
+            names.add(f"el {own}")
+        if town.local("names") or town.local("short"):
             short = listed(town.local("short"))
             self._weak.update(short)
             names.update(short, listed(town.local("names")))
+        if town.id in self._centres:
             for name in listed(town.local("districts")):
-                self._districts[name].add(self._owners.get(town.id, OTHER))
-        if town.id in self._owners and town.id not in self._centres and town.population < KNOWN_AT_HOME:
+                self._districts[name].add(self._owners[town.id])
+        elif town.id in self._owners:
             self._districts[own].add(self._owners[town.id])
         for name in names:
             self._towns[name].append(town)
@@ -92,7 +102,7 @@ class PlaceNames:
         towns, stated = self._towns_and_areas(mentions)
         if country:
             stated = {code for code in stated if code[:2] == country} | {country}
-        answers = {}
+        cities = set()
         for mention in towns:
             town = max(self._towns[mention.name], key=lambda town: self._fit(town, stated, flags))
             if is_region and town.region not in PLACES["city_regions"]:
@@ -100,21 +110,16 @@ class PlaceNames:
             countries = {code[:2] for code in stated or (flags if mention.name in _ORDINARY else ())}
             if self._is_meant(mention, town, town.country in countries, alone=len(towns) == 1):
                 elsewhere = countries and town.country not in countries
-                answers[mention.name] = OTHER if elsewhere else self._owners.get(town.id, OTHER)
-        cities = {
-            answer
-            for name, answer in answers.items()
-            if not any(answers[other] in self._districts.get(name, ()) for other in answers if other != name)
-        } or set(answers.values())
+                cities.add(OTHER if elsewhere else self._owners.get(town.id, OTHER))
         return UNKNOWN if not cities else cities.pop() if len(cities) == 1 else OTHER
 
     def _mentions(self, text: str) -> Iterator[Mention]:
         """The longest known names, from left to right."""
         parts = phrases(text)
         words = [word for part in parts for word in part]
-        edges, spans, start = {0}, [], 0
-        for part in parts:
-            edges.add(max(edges) + len(part))
+        edges = {0, *accumulate(map(len, parts))}
+        edges.update(at + step for at, word in enumerate(words) if word in _LINKS for step in (0, 1))
+        spans, start = [], 0
         while start < len(words):
             longest = min(len(words), start + LONGEST_NAME_WORDS) if words[start] in self._first_words else 0
             ends = (end for end in range(longest, start, -1) if " ".join(words[start:end]) in self._names)
@@ -123,7 +128,6 @@ class PlaceNames:
             if end > start and (len("".join(words[start:end])) > 2 or (end in edges and start > 0)):
                 spans.append((start, end))
             start = max(end, start + 1)
-        edges.update(at + step for at, word in enumerate(words) if word in _LINKS for step in (0, 1))
         starts, stops = edges | {end for _, end in spans}, edges | {start for start, _ in spans}
         for start, end in spans:
             before = (
@@ -139,9 +143,7 @@ class PlaceNames:
         stated: set[str] = set()
         for position, mention in enumerate(mentions):
             codes = self._areas.get(mention.name, set())
-            if any(
-                self._districts.get(mention.name, set()) & self._cities_named(other) for other in mentions
-            ):
+            if self._is_district(mention, mentions[max(0, position - 1) : position + 2]):
                 continue
             if mention.name in self._towns and (
                 not codes or self._is_town_here(mention.name, towns, mentions[position + 1 :])
@@ -151,12 +153,14 @@ class PlaceNames:
                 stated |= codes
         return towns, stated
 
-    def _cities_named(self, mention: Mention) -> set[int]:
-        if mention.name in self._districts:
-            return set()
-        return {
-            self._owners[town.id] for town in self._towns.get(mention.name, ()) if town.id in self._centres
-        }
+    def _is_district(self, mention: Mention, neighbours: list[Mention]) -> bool:
+        """Belén is a town of its own, but not in "Belén, Medellín"."""
+        return mention.name in self._districts and any(
+            town.id in self._centres and self._owners[town.id] in self._districts[mention.name]
+            for neighbour in neighbours
+            if neighbour.name != mention.name
+            for town in self._towns.get(neighbour.name, ())
+        )
 
     def _is_town_here(self, name: str, earlier: list[Mention], later: list[Mention]) -> bool:
         """For a name shared by a town and an area: Caldas is a town in "Caldas, Antioquia" only."""
@@ -189,9 +193,10 @@ class PlaceNames:
         """Whether a name that could be a town's is used as one."""
         at_home = town.country in self._home
         if mention.name in self._weak:
-            return mention.apart or (
-                country_stated and mention.name in _ORDINARY and town.id in self._centres
+            supported = (
+                mention.name in _ORDINARY and town.id in self._centres and (country_stated or not alone)
             )
+            return mention.apart or supported
         if town.id in self._centres or town.population >= (KNOWN_AT_HOME if at_home else KNOWN_ABROAD):
             return True
         return mention.apart and (at_home or alone or country_stated)

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 _STYLED_LETTER = re.compile(r"(?:LATIN|SYMBOL) .*(?:LETTER|CAPITAL) ([A-Z])(?: WITH .*)?$")
-_INITIALS = re.compile(r"\b\w(?:[. ]{1,2}\w\b)+")
+_INITIALS = re.compile(r"\b\w(?:(?!\.? y \w\w)[. ]{1,2}\w\b)+")
 
 
 @cache
