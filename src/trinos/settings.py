@@ -30,7 +30,7 @@ class City(BaseModel):
     name: str = Field(min_length=1, max_length=100)
     country: str = "CO"
     aliases: tuple[str, ...] = ()
-    radius_km: float | None = Field(None, gt=0, le=200)
+    radius_km: float | None = Field(default=None, gt=0, le=200)
 
     @model_validator(mode="before")
     @classmethod

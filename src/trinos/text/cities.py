@@ -93,7 +93,7 @@ def _from_text(limits: CityLimits, read: Callable[[str], int], texts: pa.Array) 
         if position := _POSITION.search(text):
             positions[row] = float(position[2]), float(position[1])
     answers = limits.locate(*positions.T)
-    for row in np.flatnonzero(answers == UNKNOWN):
+    for row in np.flatnonzero(answers == UNKNOWN).tolist():
         if distinct[row]:
             answers[row] = read(distinct[row])
     return answers[encoded.indices.to_numpy()]
