@@ -47,5 +47,13 @@ class Workspace:
     def models(self) -> Path:
         return self.home / "models"
 
+    @property
+    def pseudonym_key(self) -> Path:
+        return self.home / "pseudonym.key"
+
+    @property
+    def scratch(self) -> Path:
+        return self.home / "scratch"
+
     def lock(self, name: str) -> Path:
         return self.home / "locks" / f"{name}.lock"
