@@ -19,7 +19,19 @@ create table posts (
     user_location varchar,
     collection varchar not null,    -- the stream's rules, a search, or the name given to files
     origin varchar not null,        -- file, stream or search
-    import_id integer not null
+    import_id integer not null,     -- the last import that touched the post
+    retweeted_id_hash varchar,      -- the retweeted author, keyed as the author is
+    retweeted_handle_hash varchar
+);
+
+-- One row per post and import, for posts that several imports gave. Key: (post_key, import_id).
+-- The row in posts combines them, so one import can be corrected without losing what another gave.
+create table post_versions as from posts limit 0;
+
+-- One row per X id that is never stored again. Key: post_key.
+create table deleted_posts (
+    post_key bigint not null,
+    reason varchar not null         -- deleted or edited
 );
 
 -- One row per id and handle that some record gave together. Key: both columns.
@@ -40,7 +52,11 @@ create table imports (
     rows_repeated bigint not null,
     rows_quarantined bigint not null,
     rows_deleted bigint not null,   -- rows not stored, because the post is known to be deleted
-    posts_removed bigint not null   -- posts stored earlier that this import deleted or replaced
+    posts_removed bigint not null,  -- posts stored earlier that this import deleted or replaced
+    file_bytes bigint,
+    file_digest varchar,
+    options varchar,                -- JSON: what the file was read with
+    replaced_by integer             -- the import that read the file again, grown or with other options
 );
 
 -- One row per row that could not be a post.

@@ -1,0 +1,96 @@
+-- Merges one import into posts, and leaves one row in outcome: what that changed.
+-- In: incoming (rows shaped as posts), removals, replaced (earlier imports of the same file).
+insert into deleted_posts by name
+from removals anti join deleted_posts using (post_key);
+
+create temp table refused as
+select count(*) as rows_deleted from incoming semi join deleted_posts using (post_key);
+
+delete from incoming where post_key in (select post_key from deleted_posts);
+
+-- The stored posts that may change. They leave posts here, and those that remain come back combined.
+create temp table touched as
+select post_key from posts semi join incoming using (post_key)
+union
+select post_key from posts semi join removals using (post_key)
+union
+select post_key from posts semi join replaced using (import_id)
+union
+select post_key from post_versions semi join replaced using (import_id);
+
+insert into post_versions
+from posts semi join touched using (post_key) anti join post_versions using (post_key);
+
+delete from posts where post_key in (select post_key from touched);
+
+delete from post_versions
+where import_id in (select import_id from replaced) or post_key in (select post_key from removals);
+
+-- Most posts come once, and need no combining.
+create temp table repeated as
+select post_key from incoming group by post_key having count(*) > 1;
+
+create temp view repeats as from incoming semi join repeated using (post_key);
+
+create temp view arrivals as
+from incoming anti join repeated using (post_key)
+union all by name
+select *, getvariable('import_id') as import_id from combined(repeats);
+
+insert into posts by name from arrivals anti join touched using (post_key);
+
+insert into post_versions by name from arrivals semi join touched using (post_key);
+
+create temp view touched_versions as from post_versions semi join touched using (post_key);
+
+insert into posts by name select *, getvariable('import_id') as import_id from combined(touched_versions);
+
+insert into author_links
+select distinct author_id_hash, author_handle_hash
+from incoming anti join author_links using (author_id_hash, author_handle_hash)
+where author_id_hash is not null and author_handle_hash is not null;
+
+-- A post without a usable id gives way to the same post with one: the same text in the same minute,
+-- and either the same author or a rounded form of the same id.
+create temp macro minute_of(moment) as epoch_ms(moment) // 60000;
+
+create temp table twins as
+with arrived as (
+    select min(created_at) - interval 1 minute as first, max(created_at) + interval 1 minute as last from incoming
+),
+
+nearby as not materialized (
+    select posts.* from posts, arrived where created_at between first and last
+)
+
+select distinct loose.post_key, loose.import_id = getvariable('import_id') as arrived
+from nearby as loose
+join nearby as exact on minute_of(loose.created_at) = minute_of(exact.created_at) and loose.text = exact.text
+where loose.post_key < 0 and exact.post_key > 0 and coalesce(
+    loose.author_handle_hash = exact.author_handle_hash,
+    loose.author_id_hash = exact.author_id_hash,
+    abs(try_cast(replace(loose.post_id, ',', '.') as double) / exact.post_key - 1) < 1e-5
+);
+
+delete from posts where post_key in (select post_key from twins);
+
+delete from post_versions where post_key in (select post_key from twins);
+
+create temp table outcome as
+with kept as (
+    select post_key from posts where import_id = getvariable('import_id')
+)
+
+select
+    (select count(*) from kept anti join touched using (post_key)) as rows_new,
+    rows_deleted,
+    (select count(*) from touched anti join kept using (post_key))
+        + (select count(*) from twins where not arrived) as posts_removed
+from refused;
+
+-- The rows of a replaced import have all been read again, so its quarantine is out of date.
+delete from quarantine where import_id in (select import_id from replaced);
+
+update imports
+set replaced_by = getvariable('import_id'), rows_repeated = rows_repeated + rows_quarantined, rows_quarantined = 0
+where import_id in (select import_id from replaced);

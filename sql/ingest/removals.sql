@@ -1,0 +1,9 @@
+-- One row per X id that the file deletes or replaces with an edit. Key: post_key.
+select post_key, min(reason) as reason
+from (
+    select try_cast(deleted_id as bigint) as post_key, 'deleted' as reason from found
+    union all
+    select unnest(replaces), 'edited' from candidates where reason is null and replaces is not null
+)
+where post_key > 0
+group by post_key

@@ -1,0 +1,64 @@
+"""Loading files and folders of posts into the warehouse."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+
+from trinos.errors import TrinosError
+from trinos.pseudonyms import load_key
+from trinos.settings import Settings
+from trinos.sources.files import READ_ERRORS, digest_file, list_files
+from trinos.sources.imports import FileReport, ImportOptions, Origin
+from trinos.sources.ledger import Source, earlier_report, merge_import
+from trinos.sources.parsing import limit_resources, open_scratch, parse_file
+from trinos.warehouse import open_warehouse
+from trinos.workspace import Workspace
+
+__all__ = ["FileReport", "ImportOptions", "ingest_file", "ingest_paths"]
+
+
+def ingest_paths(
+    workspace: Workspace, paths: Sequence[Path], options: ImportOptions, settings: Settings
+) -> Iterator[FileReport]:
+    """Load each file, and each folder's files. One that is refused does not stop the others."""
+    for path in paths:
+        files = list(list_files(path)) if path.is_dir() else [path]
+        if not files:
+            yield FileReport(path, refused="the folder holds no table, JSON or tweets.js file.")
+        for file in files:
+            yield ingest_file(workspace, file, options, settings)
+
+
+def ingest_file(
+    workspace: Workspace, path: Path, options: ImportOptions, settings: Settings, origin: Origin = "file"
+) -> FileReport:
+    """Load one file, whole or not at all. Trouble with the workspace is raised, not reported."""
+    if not path.is_file():
+        return FileReport(path, refused="not a regular file." if path.exists() else "no such file or folder.")
+    reading = json.dumps(options.model_dump() | {"home_zone": settings.timezone.key})
+    try:
+        size = path.stat().st_size
+        source = Source(path, size, digest_file(path, size), reading, options.collection, origin)
+    except OSError as error:
+        return _unreadable(path, error)
+    with open_warehouse(workspace) as warehouse:
+        key = load_key(workspace, warehouse)
+        if earlier := earlier_report(warehouse, source):
+            return earlier
+    with open_scratch(workspace, origin, settings, key) as scratch:
+        try:
+            report = parse_file(scratch, path, options, settings)
+        except TrinosError as error:
+            return FileReport(path, refused=str(error))
+        except (pa.ArrowException, *READ_ERRORS) as error:
+            return _unreadable(path, error)
+        with open_warehouse(workspace) as warehouse:
+            limit_resources(warehouse, settings)
+            # Another command may have loaded the file meanwhile.
+            return earlier_report(warehouse, source) or merge_import(warehouse, scratch, source, report)
+
+
+def _unreadable(path: Path, error: BaseException) -> FileReport:
+    return FileReport(path, refused=f"cannot be read ({getattr(error, 'strerror', None) or error}).")

@@ -1,0 +1,91 @@
+"""The warehouse's side of an import: what was loaded before, and the merge."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from trinos.database import Connection, transaction
+from trinos.sources.files import digest_file
+from trinos.sources.imports import FileReport, Origin, printable
+from trinos.sql import read_sql
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file as it is now, and how it is to be read."""
+
+    path: Path
+    size: int
+    digest: str
+    options: str
+    collection: str
+    origin: Origin
+
+    @property
+    def name(self) -> str:
+        return printable(self.path.resolve())
+
+
+def earlier_report(warehouse: Connection, source: Source) -> FileReport | None:
+    """The report for a file whose content is already loaded with the same options, under any name."""
+    earlier = warehouse.execute(read_sql("ingest/loaded"), [source.digest, source.options]).fetchall()
+    for import_id, read, deleted in earlier:
+        reasons = "select reason, count(*) from quarantine where import_id = ? group by reason"
+        quarantined = dict(warehouse.execute(reasons, [import_id]).fetchall())
+        return FileReport(
+            source.path, read=read, deleted=deleted, quarantined=quarantined, notes=["loaded before"]
+        )
+    return None
+
+
+def _replaced_imports(warehouse: Connection, source: Source) -> list[int]:
+    """The imports that read this content with other options, or this file before it grew."""
+    earlier = warehouse.execute(
+        "select import_id, file_bytes, file_digest from imports "
+        "where replaced_by is null and (file_digest = ? or (file = ? and file_bytes < ?))",
+        [source.digest, source.name, source.size],
+    ).fetchall()
+    return [
+        import_id
+        for import_id, size, digest in earlier
+        if digest == source.digest or digest == digest_file(source.path, size)
+    ]
+
+
+def merge_import(
+    warehouse: Connection, scratch: Connection, source: Source, report: FileReport
+) -> FileReport:
+    """Move the scratch database's candidates into the warehouse, all or none, and complete the report."""
+
+    def copy(statement: str, query: str, *values: object) -> None:
+        warehouse.register("parsed", scratch.sql(query).to_arrow_reader(50_000).__arrow_c_stream__())
+        warehouse.execute(statement, values)
+        warehouse.unregister("parsed")
+
+    [(import_id,)] = warehouse.execute("select coalesce(max(import_id), 0) + 1 from imports").fetchall()
+    warehouse.execute("set variable import_id = ?", [import_id])
+    warehouse.execute(read_sql("ingest/combine"))
+    warehouse.execute(
+        "create temp table replaced as select unnest(?::integer[]) as import_id",
+        [_replaced_imports(warehouse, source)],
+    )
+    copy("create temp table removals as from parsed", read_sql("ingest/removals"))
+    copy(
+        "create temp table incoming as select *, ? as collection, ? as origin, ? as import_id from parsed",
+        "select * exclude (line, reason, replaces) from candidates where reason is null",
+        *(source.collection, source.origin, import_id),
+    )
+    with transaction(warehouse):
+        warehouse.execute(read_sql("ingest/merge"))
+        copy(
+            "insert into quarantine select ?, ?, line, reason from parsed",
+            "select line, reason from candidates where reason is not null order by line",
+            *(import_id, source.name),
+        )
+        [(new, deleted, removed)] = warehouse.execute("from outcome").fetchall()
+        report = replace(report, new=new, deleted=deleted, removed=removed)
+        counts = [report.read, new, report.repeated, sum(report.quarantined.values()), deleted, removed]
+        warehouse.execute(
+            "insert into imports values (?, ?, now(), ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
+            [import_id, source.name, *counts, source.size, source.digest, source.options],
+        )
+    return report
