@@ -43,15 +43,10 @@ class PlaceNames:
         self._towns: dict[str, list[Town]] = defaultdict(list)
         for town in limits.towns:
             self._add_town(town)
-        self._aliases = {
-            fold(alias): centre
-            for city, centre in zip(limits.cities, limits.centres, strict=True)
-            for alias in city.aliases
-        }
         for city, centre in zip(limits.cities, limits.centres, strict=True):
+            for alias in city.aliases:
+                self._towns[fold(alias)].append(centre)
             self._add_spellings(centre, fold(city.name.partition(",")[0]))
-        for alias, centre in self._aliases.items():
-            self._towns[alias].append(centre)
         self._names = {*self._towns, *self._areas, *self._districts}
         self._first_words = {name.partition(" ")[0] for name in self._names}
 
