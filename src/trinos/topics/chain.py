@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from trinos.topics.kernel import count_terms, resample, tally_posts
-from trinos.topics.lanes import aligned_zeros, padded
-from trinos.topics.tokens import BLOCK_POSTS, Tokens
+from trinos.topics.kernel import count_terms, new_scratch, resample, tally_posts
+from trinos.topics.lanes import LANES, aligned_zeros, padded
+from trinos.topics.tokens import Tokens
 
 _BURN_IN = 20  # Passes before alpha is first learned: a random start says nothing about it.
 _LEARN_EVERY = 10
@@ -25,48 +25,39 @@ class Chain:
         self.tokens, self.alpha, self.eta, self.random = tokens, alpha, eta, random
         self.topics = random.integers(len(alpha), size=len(tokens.terms), dtype=np.uint16)
         self._width = padded(len(alpha))
-        self._counts = aligned_zeros(tokens.n_terms * self._width, np.int32)
-        self._post_counts = aligned_zeros(BLOCK_POSTS * self._width, np.int32)
-        count_terms(tokens.terms, self.topics, self._counts, self._width)
+        self._counts = aligned_zeros((tokens.n_terms + 1) * self._width, np.int32)
+        count_terms(tokens, self.topics, self._counts, self._width)
 
     @property
     def term_counts(self) -> NDArray[np.int32]:
         """Tokens by (term, topic): a view."""
-        return self._counts.reshape(-1, self._width)[:, : len(self.alpha)]
+        return self._counts.reshape(-1, self._width)[:-1, : len(self.alpha)]
 
     def follow(self, guide: NDArray[np.int32]) -> None:
         """Move to the topics of an earlier model, given as its tokens by (term, topic)."""
         unseen = self.random.integers(len(self.alpha), size=len(guide))
         likeliest = np.where(guide.any(axis=1), guide.argmax(axis=1), unseen)
-        self.topics = likeliest.astype(np.uint16)[self.tokens.terms]
+        self.topics = np.append(likeliest, 0).astype(np.uint16)[self.tokens.terms]
         self._counts[:] = 0
-        count_terms(self.tokens.terms, self.topics, self._counts, self._width)
+        count_terms(self.tokens, self.topics, self._counts, self._width)
         self.term_counts[:] += guide
         self.run(_GUIDED_PASSES, learn_alpha=False)
         self.term_counts[:] -= guide
 
     def run(self, passes: int, *, learn_alpha: bool) -> None:
         """Draw every token's topic anew, `passes` times."""
-        tokens, n_topics = self.tokens, len(self.alpha)
         totals = self.term_counts.sum(axis=0, dtype=np.int64)
-        alpha = aligned_zeros(self._width, np.float32)
-        scratch = aligned_zeros(4 * self._width, np.float32)
         for done in range(1, passes + 1):
-            alpha[:n_topics] = self.alpha
             resample(
-                tokens.terms,
-                tokens.slots,
-                tokens.block_starts,
+                self.tokens,
                 self.topics,
                 self._counts,
-                self._post_counts,
                 totals,
-                alpha,
+                self.alpha.astype(np.float32),
                 self.eta,
-                self.eta * tokens.n_terms,
-                scratch,
                 self.stride,
                 self.random.integers(2**64, dtype=np.uint64),
+                new_scratch(len(self.alpha), self.tokens.n_terms),
             )
             if learn_alpha and done >= _BURN_IN and done % _LEARN_EVERY == 0:
                 self._learn_alpha()
@@ -76,7 +67,7 @@ class Chain:
         tokens = self.tokens
         longer = np.cumsum(np.bincount(tokens.lengths)[::-1])[-2::-1]  # [n]: posts of over n tokens.
         fuller = np.zeros((len(self.alpha), len(longer)), np.int64)  # [k, n]: posts with over n in topic k.
-        tally_posts(tokens.slots, tokens.block_starts, self.topics, self._post_counts, self._width, fuller)
+        tally_posts(tokens, self.topics, np.zeros(len(self.alpha) * LANES, np.int32), fuller)
         steps = np.arange(len(longer))
         for _ in range(10):
             gain = (fuller / (self.alpha[:, None] + steps)).sum(axis=1)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from trinos.topics.counts import as_counts
-from trinos.topics.lanes import LANES, aligned_zeros, last, load, padded, repeat, running_sum, store
+from trinos.topics.lanes import LANES, aligned_zeros, load, padded, repeat, store, total
 
 _ROUNDS = 8
 _BATCH_POSTS = 20_000
@@ -103,7 +103,7 @@ def _infer(
                     weights = load(likelihoods, term + first) * (others + load(alpha, first))
                     store(shares, own + first, weights)
                     mass = mass + weights
-                scale = repeat(np.float32(1) / last(running_sum(mass)))
+                scale = repeat(np.float32(1) / total(mass))
                 for first in range(0, width, LANES):
                     share = load(shares, own + first) * scale
                     store(shares, own + first, share)

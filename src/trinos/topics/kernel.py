@@ -4,124 +4,183 @@ A token of term w in post d, once taken out of the counts, gets topic k with pro
 
     (n_wk + eta) (n_dk + alpha_k) / (n_k + V eta).
 
-Every draw changes n_k, which would make each token wait for the one before it. So a topic is proposed with
-a floor in place of the divisor, and accepted with probability floor / divisor; after a refusal, which is
-rare, it is drawn with the true divisor. Both ways give the distribution above. Neighbouring tokens come from
-different posts, so the processor works on several at once.
+Tokens are drawn one after another, but a topic is first proposed for LANES of them at once, each from a
+different post. Two things in a proposal can be out of date when its turn comes:
+
+- n_k. The proposal uses a floor that n_k cannot pass, and is accepted with probability floor / divisor.
+- n_wk, if a token of the same term has just moved. Then the proposal is ignored.
+
+Without an accepted proposal, the topic is drawn from the formula itself. Either way it has that distribution.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy import float32, uint64
 from numpy.typing import NDArray
 
-from trinos.topics.lanes import LANES, add_at, count_below, last, load, prefetch, repeat, running_sum, store
-
-Counts = NDArray[np.int32]
-Floats = NDArray[np.float32]
-
-_LOOK_AHEAD = 12  # Tokens between asking for a term's counts and needing them.
+from trinos.topics.lanes import LANES, aligned_zeros, as_bits, load, padded, repeat, store, transpose, where
+from trinos.topics.tokens import Tokens
 
 
-@njit(inline="always")
-def _uniforms(state: np.uint64) -> tuple[np.uint64, np.float32, np.float32]:
-    """SplitMix64: the next state, and two independent values in (0, 1]."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    bits ^= bits >> np.uint64(31)
-    unit = np.float32(2.0**-24)
-    return (
-        state,
-        np.float32((np.int64(bits >> np.uint64(40))) + 1) * unit,
-        np.float32((np.int64(bits) & 0xFFFFFF) + 1) * unit,
+class Scratch(NamedTuple):
+    """The working memory of `resample`."""
+
+    in_post: NDArray[np.float32]  # n_dk, as (topic, lane).
+    sums: NDArray[np.float32]  # n_wk, then the running sum of the weights, as (topic, lane).
+    scale: NDArray[np.float32]  # 1 / floor, by topic.
+    picks: NDArray[np.float32]  # By lane, from here on: the uniform value that picks a proposal,
+    accepts: NDArray[np.float32]  # the one that accepts it,
+    drawn: NDArray[np.float32]  # the topic,
+    rows: NDArray[np.intp]  # and where the term's counts start.
+    moved_at: NDArray[np.int32]  # By term: the last step at which one of its tokens changed topic.
+
+
+def new_scratch(n_topics: int, n_terms: int) -> Scratch:
+    """Memory for one pass."""
+    width = padded(n_topics)
+    return Scratch(
+        in_post=aligned_zeros(width * LANES, float32),
+        sums=aligned_zeros(width * LANES, float32),
+        scale=aligned_zeros(width, float32),
+        picks=aligned_zeros(LANES, float32),
+        accepts=aligned_zeros(LANES, float32),
+        drawn=aligned_zeros(LANES, float32),
+        rows=np.zeros(LANES, np.intp),
+        moved_at=np.full(n_terms + 1, -1, np.int32),
     )
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def resample(
-    terms: NDArray[np.uint32],
-    slots: NDArray[np.uint8],
-    block_starts: NDArray[np.int64],
+    tokens: Tokens,
     topics: NDArray[np.uint16],
-    term_counts: Counts,
-    post_counts: Counts,
+    term_counts: NDArray[np.int32],
     totals: NDArray[np.int64],
-    alpha: Floats,
+    alpha: NDArray[np.float32],
     eta: float,
-    eta_sum: float,
-    scratch: Floats,
     stride: int,
-    state: np.uint64,
+    seed: np.uint64,
+    scratch: Scratch,
 ) -> None:
-    width = len(alpha)
-    n_topics = len(totals)
-    scale, partial, exact = scratch[:width], scratch[width : 2 * width + LANES], scratch[2 * width + LANES :]
+    """Draw each token's topic anew, keeping the counts in step.
+
+    `term_counts` is n_wk as (term, padded topic), flat, with a spare row for padding. `totals` is n_k.
+    One floor serves `stride` tokens, a multiple of LANES. Indices are unsigned where Numba would otherwise
+    test for a negative one.
+    """
+    terms, block_starts, _, n_terms = tokens
+    in_post, sums, scale, picks, accepts, drawn, rows, moved_at = scratch
+    n_topics, width, eta_sum = len(totals), len(scale), eta * n_terms
+    zero, one = repeat(0), repeat(1)
+    certain = 0.0  # Any proposal is accepted with at least this probability.
     for block in range(len(block_starts) - 1):
         start, end = block_starts[block], block_starts[block + 1]
-        for cell in range(len(post_counts)):
-            post_counts[cell] = 0
-        for token in range(np.uint64(start), np.uint64(end)):
-            post_counts[np.uint64(slots[token] * width + topics[token])] += 1
-        for begin in range(start, end, stride):
+        for topic in range(n_topics):
+            store(in_post, topic * LANES, zero)
+        for token in range(uint64(start), uint64(end)):
+            in_post[uint64(topics[token] * LANES) + token % uint64(LANES)] += float32(terms[token] < n_terms)
+        store(drawn, 0, repeat(-1))
+
+        for step in range(start, end, LANES):
+            if step % stride == 0:
+                least = totals[0]
+                for topic in range(n_topics):
+                    scale[topic] = float32(1) / float32(max(totals[topic] - stride, 0) + eta_sum)
+                    least = min(least, totals[topic])
+                floor = max(least - stride, 0) + eta_sum
+                certain = floor / (floor + 2 * stride)
+            for lane in range(LANES):
+                bits = _random_bits(seed, 2 * step + lane)
+                picks[lane], accepts[lane] = _uniform(bits), _uniform(bits >> uint64(32))
+            for lane in range(LANES):
+                rows[lane] = terms[uint64(step + lane)] * width
+            for first in range(0, n_topics, LANES):
+                transpose(term_counts, rows, first, sums)
+
+            # Propose. Each post's counts regain its last token as they lose this one.
+            leaving, arrived, mass, this = load(topics, step), load(drawn, 0), zero, zero
             for topic in range(n_topics):
-                scale[topic] = np.float32(1) / np.float32(max(totals[topic] - stride, 0) + eta_sum)
-            for token in range(np.uint64(begin), np.uint64(min(begin + stride, end))):
-                term, post, old = terms[token] * width, slots[token] * width, np.int64(topics[token])
-                ahead = terms[min(token + np.uint64(_LOOK_AHEAD), np.uint64(len(terms) - 1))] * width
-                totals[np.uint64(old)] -= 1
-                weights = 0
-                while True:
-                    state, pick, accept = _uniforms(state)
-                    columns = repeat(0)
-                    for first in range(0, width, LANES):
-                        prefetch(term_counts, ahead + first)
-                        in_term = add_at(term_counts, term + first, first, old, -1) + repeat(eta)
-                        in_post = add_at(post_counts, post + first, first, old, -1) + load(alpha, first)
-                        columns = columns + in_term * in_post * load(scratch, weights + first)
-                        store(partial, first, columns)
-                    sums = running_sum(columns)
-                    target = repeat(pick * last(sums))
-                    lane = count_below(sums, target)
-                    store(partial, width, target - (sums - columns))
-                    new = lane
-                    for first in range(0, width - LANES, LANES):
-                        new += LANES * (partial[np.uint64(first + lane)] < partial[np.uint64(width + lane)])
-                    if new < n_topics and (
-                        weights
-                        or accept * scale[np.uint64(new)] * np.float32(totals[np.uint64(new)] + eta_sum) <= 1
-                    ):
-                        break
+                n_dk, n_wk = load(in_post, topic * LANES), load(sums, topic * LANES)
+                n_dk = where(arrived == this, n_dk + one, n_dk)
+                n_dk = where(leaving == this, n_dk - one, n_dk)
+                n_wk = where(leaving == this, n_wk - one, n_wk)
+                mass = mass + (n_wk + repeat(eta)) * (n_dk + repeat(alpha[topic])) * repeat(scale[topic])
+                store(in_post, topic * LANES, n_dk)
+                store(sums, topic * LANES, mass)
+                this = this + one
+            target, proposed = mass * load(picks, 0), zero
+            for topic in range(n_topics - 1):
+                proposed = proposed + where(load(sums, topic * LANES) < target, one, zero)
+            store(drawn, 0, proposed)
+
+            # Settle in turn, skipping tokens that keep their topic whatever the others do.
+            these, copies = load(terms, step), zero
+            for lane in range(LANES):
+                copies = copies + where(these == repeat(terms[uint64(step + lane)]), one, zero)
+            doubtful = as_bits(one < copies) | as_bits(repeat(certain) < load(accepts, 0))
+            unsettled = (~as_bits(proposed == leaving) | doubtful) & as_bits(these < repeat(n_terms))
+            while unsettled:
+                lane = uint64(trailing_zeros(unsettled))
+                unsettled &= unsettled - 1
+                token, row = uint64(step) + lane, uint64(rows[lane])
+                term, old, new = terms[token], topics[token], np.uint32(drawn[lane])
+                term_counts[row + old] -= 1
+                totals[old] -= 1
+                if moved_at[term] == step or accepts[lane] * scale[new] * (totals[new] + eta_sum) > 1:
+                    whole = 0.0
                     for topic in range(n_topics):
-                        exact[topic] = np.float32(1) / np.float32(totals[topic] + eta_sum)
-                    weights, old = 2 * width + LANES, -1
-                for first in range(0, width, LANES):
-                    add_at(term_counts, term + first, first, new, 1)
-                    add_at(post_counts, post + first, first, new, 1)
-                totals[np.uint64(new)] += 1
+                        in_term = (term_counts[row + uint64(topic)] + eta) / (totals[topic] + eta_sum)
+                        whole += in_term * (in_post[uint64(topic * LANES) + lane] + alpha[topic])
+                        sums[topic] = whole
+                    limit = float32(whole) * _uniform(_random_bits(seed, 2 * step + LANES + np.int64(lane)))
+                    new = np.uint32(0)
+                    while sums[new] < limit:
+                        new = np.uint32(new + 1)
+                    drawn[lane] = new
+                term_counts[row + new] += 1
+                totals[new] += 1
                 topics[token] = new
+                moved_at[uint64(term if new != old else n_terms)] = step
+
+
+@njit(inline="always")
+def _random_bits(seed: np.uint64, place: int) -> np.uint64:
+    """One value of the SplitMix64 sequence."""
+    bits = seed + uint64(place) * uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> uint64(31))
+
+
+@njit(inline="always")
+def _uniform(bits: np.uint64) -> np.float32:
+    """A value in (0, 1], from the lowest 24 bits."""
+    return float32(np.int32(bits & uint64(0xFFFFFF)) + 1) * float32(2.0**-24)
 
 
 @njit(cache=True, nogil=True)
-def count_terms(terms: NDArray[np.uint32], topics: NDArray[np.uint16], counts: Counts, width: int) -> None:
-    """Add each token to counts[term * width + topic]."""
-    for token in range(len(terms)):
-        counts[terms[token] * width + topics[token]] += 1
+def count_terms(
+    tokens: Tokens, topics: NDArray[np.uint16], term_counts: NDArray[np.int32], width: int
+) -> None:
+    """Add each token to n_wk."""
+    for token in range(len(topics)):
+        term_counts[tokens.terms[token] * width + topics[token]] += 1
 
 
 @njit(cache=True, nogil=True)
 def tally_posts(
-    slots: NDArray[np.uint8],
-    block_starts: NDArray[np.int64],
-    topics: NDArray[np.uint16],
-    post_counts: Counts,
-    width: int,
-    fuller: NDArray[np.int64],
+    tokens: Tokens, topics: NDArray[np.uint16], in_post: NDArray[np.int32], fuller: NDArray[np.int64]
 ) -> None:
-    """Add to fuller[k, n] the posts that have more than n tokens in topic k."""
+    """Add to fuller[k, n] the posts that have more than n tokens in topic k. `in_post` is scratch."""
+    terms, block_starts, _, n_terms = tokens
     for block in range(len(block_starts) - 1):
-        for cell in range(len(post_counts)):
-            post_counts[cell] = 0
-        for token in range(block_starts[block], block_starts[block + 1]):
-            cell = slots[token] * width + topics[token]
-            fuller[topics[token], post_counts[cell]] += 1
-            post_counts[cell] += 1
+        for cell in range(len(in_post)):
+            in_post[cell] = 0
+        for token in range(uint64(block_starts[block]), uint64(block_starts[block + 1])):
+            if terms[token] < n_terms:
+                place = uint64(topics[token] * LANES) + token % uint64(LANES)
+                fuller[topics[token], uint64(in_post[place])] += 1
+                in_post[place] += 1

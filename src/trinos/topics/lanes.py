@@ -2,6 +2,7 @@
 
 These are LLVM's generic vectors, so each processor gets its own instructions (AVX-512, AVX2, NEON) and
 all do the same arithmetic in the same order. Arrays are flat and contiguous, and bounds are not checked.
+Numba's cache does not watch this file: after changing it, delete the __pycache__ beside it.
 """
 
 import operator
@@ -19,22 +20,30 @@ _INTS = ir.VectorType(_INT, LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
-class _LanesType(types.Type):
-    """What Numba calls such a vector."""
+class _Vector(types.Type):
+    """What Numba calls such a vector, or the result of comparing two."""
+
+    def __init__(self, element: ir.Type) -> None:
+        super().__init__(f"lanes({element})")
+        self.element = element
 
 
-_lanes = _LanesType("lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+_lanes, _mask = _Vector(ir.FloatType()), _Vector(ir.IntType(1))
+register_model(_Vector)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, ir.VectorType(kind.element, LANES))
+)
 
 
-def _define(operation: Any, instruction: str) -> None:
-    type_callable(operation)(lambda _: lambda left, right: _lanes if left == right == _lanes else None)
-    lower_builtin(operation, _lanes, _lanes)(lambda _, code, __, args: getattr(code, instruction)(*args))
+def _define(operation: Any, result: _Vector, emit: Any) -> None:
+    type_callable(operation)(lambda _: lambda left, right: result if left == right == _lanes else None)
+    lower_builtin(operation, _lanes, _lanes)(lambda _, code, __, args: emit(code, *args))
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
+_define(operator.add, _lanes, ir.IRBuilder.fadd)
+_define(operator.sub, _lanes, ir.IRBuilder.fsub)
+_define(operator.mul, _lanes, ir.IRBuilder.fmul)
+_define(operator.eq, _mask, lambda code, *args: code.fcmp_ordered("==", *args))
+_define(operator.lt, _mask, lambda code, *args: code.fcmp_ordered("<", *args))
 
 
 def padded(count: int) -> int:
@@ -48,106 +57,88 @@ def aligned_zeros(count: int, dtype: type[np.int32 | np.float32]) -> NDArray[Any
     return spare[-spare.ctypes.data // spare.itemsize % LANES :][:count]
 
 
-def _address(context: Any, code: Any, signature: Any, args: Any) -> Any:
-    """Of the vector that starts at args[0][args[1]]."""
-    data = context.make_array(signature.args[0])(context, code, args[0]).data
-    vector = _INTS if signature.args[0].dtype == types.int32 else _FLOATS
-    return code.bitcast(code.gep(data, [args[1]]), vector.as_pointer())
-
-
-def _repeat(code: Any, value: Any) -> Any:
-    vector = code.insert_element(ir.VectorType(value.type, LANES)(ir.Undefined), value, _INT(0))
-    return code.shuffle_vector(vector, vector, _INTS([0] * LANES))
-
-
-def _is_lane(code: Any, lane: Any, first: Any) -> Any:
-    numbers = code.add(_INTS(list(range(LANES))), _repeat(code, first))
-    return code.icmp_signed("==", numbers, _repeat(code, lane))
+def _address(context: Any, code: Any, kind: Any, array: Any, start: Any) -> Any:
+    data = context.make_array(kind)(context, code, array).data
+    vector = ir.VectorType(context.get_data_type(kind.dtype), LANES)
+    return code.bitcast(code.gep(data, [start]), vector.as_pointer())
 
 
 @intrinsic
 def repeat(_: Any, value: Any) -> Any:
     """`value` in every lane."""
-    return _lanes(types.float32), lambda _, code, __, args: _repeat(code, args[0])
+
+    def emit(_: Any, code: Any, __: Any, args: Any) -> Any:
+        vector = code.insert_element(_FLOATS(ir.Undefined), args[0], _INT(0))
+        return code.shuffle_vector(vector, vector, _INTS([0] * LANES))
+
+    return _lanes(types.float32), emit
+
+
+@intrinsic
+def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
+    """As `numpy.where`."""
+    return _lanes(_mask, _lanes, _lanes), lambda _, code, __, args: code.select(*args)
 
 
 @intrinsic
 def load(_: Any, array: Any, start: Any) -> Any:
-    """array[start : start + LANES], from float32."""
+    """array[start : start + LANES], from float32 or unsigned integers."""
 
-    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
-        return code.load(_address(context, code, signature, args), align=4)
+    def emit(context: Any, code: Any, _: Any, args: Any) -> Any:
+        values = code.load(_address(context, code, array, *args), align=1)
+        return values if array.dtype == types.float32 else code.uitofp(values, _FLOATS)
 
-    return _lanes(types.float32[::1], types.intp), emit
+    return _lanes(array, types.intp), emit
 
 
 @intrinsic
 def store(_: Any, array: Any, start: Any, values: Any) -> Any:
-    """array[start : start + LANES] = values."""
+    """array[start : start + LANES] = values, into float32."""
 
-    def emit(context: Any, code: Any, signature: Any, args: Any) -> None:
-        code.store(args[2], _address(context, code, signature, args), align=4)
+    def emit(context: Any, code: Any, _: Any, args: Any) -> None:
+        code.store(args[2], _address(context, code, array, *args[:2]), align=1)
 
     return types.void(types.float32[::1], types.intp, _lanes), emit
 
 
 @intrinsic
-def add_at(_: Any, counts: Any, start: Any, first: Any, lane: Any, step: Any) -> Any:
-    """Add `step` to one of counts[start : start + LANES], numbered from `first`, and return them all.
+def transpose(_: Any, counts: Any, starts: Any, first: Any, out: Any) -> Any:
+    """out[(first + column) * LANES + lane] = counts[starts[lane] + first + column], for LANES columns."""
 
-    Nothing changes if `lane` is not among them. The counts are int32, which stay exact past 2**24.
-    """
+    def emit(context: Any, code: Any, _: Any, args: Any) -> None:
+        index, half = args[2].type, LANES // 2
+        row_starts = context.make_array(starts)(context, code, args[1]).data
+        cells = [code.add(code.load(code.gep(row_starts, [index(lane)])), args[2]) for lane in range(LANES)]
+        rows = [code.load(_address(context, code, counts, args[0], cell), align=1) for cell in cells]
+        zips = [_INTS([skip + n // 2 + n % 2 * LANES for n in range(LANES)]) for skip in (0, half)]
+        for _ in range(4):  # Four perfect shuffles transpose a 16 × 16 block.
+            rows = [code.shuffle_vector(rows[n], rows[n + half], mix) for n in range(half) for mix in zips]
+        for column, values in enumerate(rows):
+            cell = code.mul(code.add(args[2], index(column)), index(LANES))
+            code.store(code.sitofp(values, _FLOATS), _address(context, code, out, args[3], cell), align=1)
 
-    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
-        address = _address(context, code, signature, args)
-        before = code.load(address, align=4)
-        stepped = code.add(before, _repeat(code, args[4]))
-        after = code.select(_is_lane(code, args[3], args[2]), stepped, before)
-        code.store(after, address, align=4)
-        return code.sitofp(after, _FLOATS)
-
-    return _lanes(types.int32[::1], types.intp, types.int32, types.int32, types.int32), emit
+    return types.void(types.int32[::1], types.intp[::1], types.intp, types.float32[::1]), emit
 
 
 @intrinsic
-def running_sum(_: Any, values: Any) -> Any:
-    """Each lane plus all the lanes before it."""
+def total(_: Any, values: Any) -> Any:
+    """The sum of the lanes."""
 
     def emit(_: Any, code: Any, __: Any, args: Any) -> Any:
         sums = args[0]
-        for shift in (1, 2, 4, 8):
-            moved = _INTS([LANES - shift + lane for lane in range(LANES)])
-            sums = code.fadd(sums, code.shuffle_vector(_FLOATS([0.0] * LANES), sums, moved))
-        return sums
+        for distance in (8, 4, 2, 1):
+            partners = _INTS([lane ^ distance for lane in range(LANES)])
+            sums = code.fadd(sums, code.shuffle_vector(sums, sums, partners))
+        return code.extract_element(sums, _INT(0))
 
-    return _lanes(_lanes), emit
-
-
-@intrinsic
-def last(_: Any, values: Any) -> Any:
-    """The value in the last lane."""
-    return types.float32(_lanes), lambda _, code, __, args: code.extract_element(args[0], _INT(LANES - 1))
+    return types.float32(_lanes), emit
 
 
 @intrinsic
-def count_below(_: Any, values: Any, limits: Any) -> Any:
-    """How many lanes hold less than their limit."""
+def as_bits(_: Any, mask: Any) -> Any:
+    """A number whose bit n is set if the comparison holds in lane n."""
 
     def emit(_: Any, code: Any, __: Any, args: Any) -> Any:
-        bits = code.bitcast(code.fcmp_ordered("<", *args), ir.IntType(LANES))
-        return code.ctpop(code.zext(bits, ir.IntType(64)))
+        return code.zext(code.bitcast(args[0], ir.IntType(LANES)), ir.IntType(64))
 
-    return types.int64(_lanes, _lanes), emit
-
-
-@intrinsic
-def prefetch(_: Any, array: Any, start: Any) -> Any:
-    """Ask for array[start] to be brought into the cache."""
-
-    def emit(context: Any, code: Any, signature: Any, args: Any) -> None:
-        address = code.bitcast(_address(context, code, signature, args), ir.IntType(8).as_pointer())
-        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
-        function = code.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        code.call(function, [address, _INT(0), _INT(3), _INT(1)])
-
-    return types.void(array, types.intp), emit
+    return types.int64(_mask), emit

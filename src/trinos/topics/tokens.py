@@ -1,43 +1,42 @@
 """A count matrix laid out as the sampler reads it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-BLOCK_POSTS = 32  # Their topic counts are rebuilt on each visit, and fit in the processor's first cache.
-_CHUNK_POSTS = 4096 * BLOCK_POSTS  # Bounds the memory that sorting takes.
+from trinos.topics.lanes import LANES
+
+_LIMIT = 10_000_000  # The kernel holds term numbers and a post's own counts as float32, exact up to 2**24.
+_CHUNK_POSTS = 4096 * LANES  # Bounds the memory that laying out takes.
 
 
-@dataclass(frozen=True)
-class Tokens:
-    """The posts that have terms, in blocks. A block lists each post's first token, then each one's second…"""
+class Tokens(NamedTuple):
+    """Blocks of LANES posts of similar length. Each step through a block holds one token of each post."""
 
-    terms: NDArray[np.uint32]
-    slots: NDArray[np.uint8]  # Each token's post, numbered within its block.
-    block_starts: NDArray[np.int64]  # Ends with the number of tokens.
-    lengths: NDArray[np.int64]  # Tokens in each post.
+    terms: NDArray[np.uint32]  # (step, lane), flat. A post that has ended is padded with `n_terms`.
+    block_starts: NDArray[np.int64]  # Places in `terms`; the last is its end.
+    lengths: NDArray[np.int64]  # Tokens in each post that has any.
     n_terms: int
-
-
-def post_lengths(counts: csr_matrix) -> NDArray[np.int64]:
-    """The number of tokens in each row."""
-    return np.asarray(counts.sum(axis=1), dtype=np.int64).ravel()
 
 
 def lay_out(counts: csr_matrix) -> Tokens:
     """Expand integer counts into tokens."""
-    lengths = post_lengths(counts)
-    lengths = lengths[lengths > 0]
-    starts = np.concatenate([[0], np.cumsum(lengths)])
-    terms = np.repeat(counts.indices.astype(np.uint32), counts.data)
-    slots = np.empty(len(terms), np.uint8)
-    for first in range(0, len(lengths), _CHUNK_POSTS):
-        end = min(first + _CHUNK_POSTS, len(lengths))
-        span = slice(starts[first], starts[end])
-        posts = np.repeat(np.arange(first, end), lengths[first:end])
-        places = np.arange(span.start, span.stop) - starts[posts]
-        order = np.argsort(starts[posts - posts % BLOCK_POSTS] + places, kind="stable")
-        terms[span], slots[span] = terms[span][order], posts[order] % BLOCK_POSTS
-    return Tokens(terms, slots, np.append(starts[:-1:BLOCK_POSTS], len(terms)), lengths, counts.shape[1])
+    lengths = np.asarray(counts.sum(axis=1), dtype=np.int64).ravel()
+    if lengths.max(initial=0) > _LIMIT:
+        raise ValueError(f"Row {lengths.argmax()} has over {_LIMIT:,} tokens. Split it into shorter rows.")
+    if counts.shape[1] > _LIMIT:
+        raise ValueError(f"The counts have over {_LIMIT:,} terms. Leave out the rarest.")
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    lengths = lengths[order]
+    block_starts = np.concatenate([[0], np.cumsum(lengths[::LANES] * LANES)])
+    terms = np.full(block_starts[-1], counts.shape[1], np.uint32)
+    for first in range(0, len(order), _CHUNK_POSTS):
+        posts = np.arange(first, min(first + _CHUNK_POSTS, len(order)))
+        rows, owners = counts[order[posts]], np.repeat(posts, lengths[posts])
+        # Each post starts at a different token, so that similar posts seldom bring one term to one step.
+        steps = (np.arange(len(owners)) + owners) % lengths[owners]
+        places = block_starts[owners // LANES] + steps * LANES + owners % LANES
+        terms[places] = np.repeat(rows.indices, rows.data)
+    return Tokens(terms, block_starts, lengths, counts.shape[1])
