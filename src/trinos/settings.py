@@ -47,6 +47,7 @@ class Settings(BaseSettings):
     timezone: ZoneInfo = ZoneInfo("America/Bogota")
     word_forms: Literal["lemmas", "stems"] = "lemmas"
     stop_words: list[str] = []
+    set_aside_limit: float = Field(0.05, ge=0, le=1)
     k_values: list[int] = []
     sweep_seeds: PositiveInt = 3
     seed: int = Field(0, ge=0, lt=2**32)

@@ -53,9 +53,16 @@ def store(db: Connection, name: str, rows: pa.Table | pa.RecordBatchReader) -> N
     db.unregister("incoming")
 
 
+def append(db: Connection, name: str, rows: pa.Table) -> None:
+    """Add these rows to a table, matching columns by name."""
+    db.register("incoming", rows)
+    db.execute(f"insert into {name} by name select * from incoming")
+    db.unregister("incoming")
+
+
 def read_tokens(db: Connection, column: str = "clean_text") -> Tokens:
     """The tokens of the analysed posts, in the order of `analysed_posts.position`."""
-    batches = db.execute(f"select {column} from analysed_posts order by position").to_arrow_reader(BATCH)
+    batches = db.sql(f"select {column} from analysed_posts order by position").to_arrow_reader(BATCH)
     return Tokens.split(batch.column(0) for batch in batches)
 
 

@@ -32,6 +32,10 @@ class Workspace:
         return self.home / "work"
 
     @property
+    def term_counts(self) -> Path:
+        return self.work / "term_counts.npz"
+
+    @property
     def results(self) -> Path:
         return self.home / "results.duckdb"
 

@@ -35,6 +35,10 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.diff(self.offsets)
+
     def respell(self, spellings: pa.Array | Sequence[str]) -> "Tokens":
         """Replace each spelling with its counterpart. Equal ones merge and empty ones drop out."""
         column = pa.array(spellings, pa.large_string())

@@ -1,0 +1,9 @@
+-- One row per city and month.
+select
+    city, month, posts, authors, unit,
+    negative, negative_low, negative_high,
+    neutral, neutral_low, neutral_high,
+    positive, positive_low, positive_high,
+    net, net_low, net_high,
+    method, coverage, partial, withheld
+from city_month_polarity

@@ -1,0 +1,3 @@
+-- One row per check.
+select checked, name, description, severity, outcome, observed, failing_rows
+from quality_checks

@@ -1,0 +1,16 @@
+-- One row per run so far. Key: run_id.
+create table results.runs as
+select run_id, started_at, finished_at, status, message, posts_analysed, k, settings, version
+from runs
+order by run_id;
+
+comment on table results.runs is 'One row per run so far. The last one made this file.';
+comment on column results.runs.run_id is 'Counts up from 1.';
+comment on column results.runs.started_at is 'When it started.';
+comment on column results.runs.finished_at is 'When it ended. Null if it was killed.';
+comment on column results.runs.status is 'published, blocked, failed or interrupted.';
+comment on column results.runs.message is 'Why it did not publish, or why it has no topics.';
+comment on column results.runs.posts_analysed is 'Posts that counted.';
+comment on column results.runs.k is 'The number of topics.';
+comment on column results.runs.settings is 'The settings in force, as JSON.';
+comment on column results.runs.version is 'The version of Trinos.';

@@ -1,0 +1,35 @@
+"""The `trinos` command."""
+
+import io
+import logging
+import sys
+
+import duckdb
+import typer
+
+from trinos.cli import classify, ingest, run, sql, status
+from trinos.errors import TrinosError
+from trinos.progress import log
+
+app = typer.Typer(
+    help="What Colombian cities talk about on X and how they feel, month by month.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (run.demo, run.run, ingest.ingest, sql.sql, status.status, classify.classify):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app()
+    except (TrinosError, OSError, duckdb.OperationalError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,74 @@
+"""`trinos run` and `trinos demo`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from trinos.cli.ingest import Collection, Column, DayOrder, Zone, import_options
+from trinos.cli.options import DEFAULT_HOME, Home
+from trinos.errors import TrinosError
+from trinos.sources import DEFAULT_COLLECTION
+from trinos.workspace import Workspace
+
+if TYPE_CHECKING:
+    from trinos.sources.imports import ImportOptions
+
+
+def run(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files or folders of posts to load first.", readable=False)
+    ] = None,
+    home: Home = DEFAULT_HOME,
+    collection: Collection = DEFAULT_COLLECTION,
+    column: Column = None,
+    day_order: DayOrder = None,
+    zone: Zone = None,
+) -> None:
+    """Load any files given, retrain both models and publish the summaries.
+
+    Example: trinos run tuits.csv
+    """
+    workspace = Workspace(home.absolute())
+    if missing := [path for path in paths or [] if not path.exists()]:
+        raise TrinosError(f"{missing[0]}: no such file or folder.")
+    if not paths and not workspace.warehouse.exists():
+        raise TrinosError(f"{home} has no posts. Give a file, as in `trinos run tuits.csv`.")
+    _run(workspace, paths or [], import_options(collection, column, day_order, zone))
+
+
+def demo(
+    # Deaf to TRINOS_HOME, which names the workspace of real posts.
+    home: Annotated[Path, typer.Option(metavar="DIR", help="The demo's own workspace.")] = Path(
+        "trinos-demo"
+    ),
+) -> None:
+    """Run the whole pipeline on a generated sample of invented posts.
+
+    Example: trinos demo
+    """
+    from trinos.demo import DEMO_COLLECTION
+    from trinos.demo.sample import write_sample
+    from trinos.sources.imports import ImportOptions
+
+    workspace = Workspace(home.absolute())
+    _run(workspace, [write_sample(workspace)], ImportOptions(collection=DEMO_COLLECTION))
+
+
+def _run(workspace: Workspace, paths: list[Path], options: "ImportOptions") -> None:
+    from trinos.cli.closing import closing_summary
+    from trinos.cli.prefect_api import prefect_api
+    from trinos.settings import load_settings
+
+    load_settings(workspace)  # A mistake in them should not cost the wait for Prefect.
+    with prefect_api(workspace):
+        from trinos.flows.ingest import ingest
+        from trinos.flows.nightly import nightly
+
+        refused = [bool(report.refused) for report in ingest(workspace.home, paths, options)] if paths else []
+        if refused and all(refused):
+            raise TrinosError("No file could be loaded, so nothing was run.")
+        nightly(workspace.home)
+    typer.echo(closing_summary(workspace))
+    if any(refused):
+        raise TrinosError(f"The results leave out {sum(refused)} refused of {len(refused)} files; see above.")

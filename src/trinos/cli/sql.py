@@ -1,0 +1,46 @@
+"""`trinos sql`."""
+
+import csv
+import sys
+from typing import Annotated
+
+import duckdb
+import typer
+
+from trinos.cli.options import DEFAULT_HOME, Home
+from trinos.errors import TrinosError
+from trinos.results import open_results
+from trinos.workspace import Workspace
+
+_ROWS_ON_SCREEN = 200
+
+
+def sql(
+    query: Annotated[str, typer.Argument(help="DuckDB SQL. `show tables` lists what there is.")],
+    home: Home = DEFAULT_HOME,
+) -> None:
+    """Query the results: a table on a terminal, CSV with a header in a pipe.
+
+    Example: trinos sql "select city, month, net from city_month_polarity"
+    """
+    with open_results(Workspace(home)) as db:
+        try:
+            rows = db.sql(query)
+            if rows is None:
+                return
+            if sys.stdout.isatty():
+                rows.show(max_rows=_ROWS_ON_SCREEN)
+            else:
+                _write_csv(rows)
+        except duckdb.Error as error:
+            raise TrinosError(str(error)) from error
+
+
+def _write_csv(rows: duckdb.DuckDBPyRelation) -> None:
+    as_text = rows.select(", ".join(f"#{number + 1}::varchar" for number in range(len(rows.columns))))
+    batch = as_text.fetchmany(10_000)  # A query that fails at once prints no header.
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(rows.columns)
+    while batch:
+        writer.writerows(batch)
+        batch = as_text.fetchmany(10_000)

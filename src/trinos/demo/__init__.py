@@ -1,0 +1,3 @@
+"""The demo's invented posts."""
+
+DEMO_COLLECTION = "invented sample"

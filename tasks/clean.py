@@ -1,0 +1,51 @@
+"""From the stored posts to clean_posts: each one's clean text, city, month and status."""
+
+from pathlib import Path
+
+import pyarrow as pa
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+
+from trinos.database import Connection
+from trinos.progress import log, progress
+from trinos.settings import Settings, load_settings
+from trinos.sql import read_sql
+from trinos.text.cities import assign_cities
+from trinos.text.traits import text_traits
+from trinos.workbench import BATCH, build, open_warehouse_with_workbench, open_workbench, store
+from trinos.workspace import Workspace
+
+
+@task(cache_policy=NO_CACHE)
+def clean_posts(home: Path) -> None:
+    """Take a snapshot of the warehouse, and clean the posts that are new since the last run."""
+    workspace = Workspace(home)
+    settings = load_settings(workspace)
+    with open_warehouse_with_workbench(workspace) as db:
+        for name in ("stored_posts", "import_totals", "quarantine"):
+            db.execute(f"create or replace table workbench.{name} as {read_sql(f'snapshot/{name}')}")
+    with open_workbench(workspace) as db:
+        _locate(db, settings)
+        _clean_new_texts(db)
+        build(db, "clean/clean_posts", timezone=settings.timezone.key)
+
+
+def _locate(db: Connection, settings: Settings) -> None:
+    locations = db.sql(read_sql("clean/locations")).to_arrow_table()
+    cities = assign_cities(locations, settings.cities)
+    store(db, "location_cities", cities.append_column("location_key", locations["location_key"]))
+
+
+def _clean_new_texts(db: Connection) -> None:
+    db.execute(read_sql("clean/create_clean_texts"))
+    uncleaned = db.sql(read_sql("clean/uncleaned_posts"))
+    [(total,)] = uncleaned.count("*").fetchall()
+    log.info(f"Cleaning {total:,} new posts")
+    report, done = progress("Cleaning", "posts"), 0
+    with db.cursor() as writer:
+        for batch in uncleaned.to_arrow_reader(BATCH):
+            keys = {name: batch[name] for name in ("post_key", "text_key")}
+            writer.register("cleaned", pa.table(keys | text_traits(batch["text"])))
+            writer.execute(read_sql("clean/insert_clean_texts"))
+            done += len(batch)
+            report(done, total)
