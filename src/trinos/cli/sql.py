@@ -1,7 +1,9 @@
 """`trinos sql`."""
 
-import csv
+import shutil
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import duckdb
@@ -37,10 +39,9 @@ def sql(
 
 
 def _write_csv(rows: duckdb.DuckDBPyRelation) -> None:
-    as_text = rows.select(", ".join(f"#{number + 1}::varchar" for number in range(len(rows.columns))))
-    batch = as_text.fetchmany(10_000)  # A query that fails at once prints no header.
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(rows.columns)
-    while batch:
-        writer.writerows(batch)
-        batch = as_text.fetchmany(10_000)
+    """By way of a file, so that a query that fails half-way prints nothing."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "rows.csv")
+        rows.write_csv(str(path), header=True)
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, sys.stdout.buffer)

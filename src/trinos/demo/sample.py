@@ -43,9 +43,10 @@ def invent_posts(seed: int = 2021) -> Iterator[dict[str, str]]:
             shift = next((s for s in SCRIPT["shifts"] if s["city"] == city and month in s["months"]), None)
             for author in chance.choices(range(len(activity)), activity, k=plan["posts"]):
                 day = chance.randint(1, calendar.monthrange(2021, month)[1])
+                time = f"{chance.randrange(24):02}:{chance.randrange(60):02}:00-05:00"
                 text = _text(chance, shift)
                 yield {
-                    "created_at": f"2021-{month:02}-{day:02}T{chance.randrange(24):02}:{chance.randrange(60):02}:00-05:00",
+                    "created_at": f"2021-{month:02}-{day:02}T{time}",
                     "author": f"invented_{number}_{author}",
                     "text": text,
                     "user_location": plan["locations"][author % len(plan["locations"])],
