@@ -9,7 +9,7 @@ from prefect.cache_policies import NO_CACHE
 from trinos.database import Connection
 from trinos.progress import log, progress
 from trinos.settings import Settings, load_settings
-from trinos.sql import read_sql
+from trinos.sql import list_sql, read_sql
 from trinos.text.cities import assign_cities
 from trinos.text.traits import text_traits
 from trinos.workbench import BATCH, build, open_warehouse_with_workbench, open_workbench, store
@@ -22,8 +22,8 @@ def clean_posts(home: Path) -> None:
     workspace = Workspace(home)
     settings = load_settings(workspace)
     with open_warehouse_with_workbench(workspace) as db:
-        for name in ("stored_posts", "import_totals", "quarantine"):
-            db.execute(f"create or replace table workbench.{name} as {read_sql(f'snapshot/{name}')}")
+        for name in list_sql("snapshot"):
+            db.execute(f"create or replace table workbench.{Path(name).name} as {read_sql(name)}")
     with open_workbench(workspace) as db:
         _locate(db, settings)
         _clean_new_texts(db)

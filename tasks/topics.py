@@ -33,7 +33,7 @@ def train_topics(home: Path) -> None:
         log.info("Fitting topics")
         try:
             sweep = sweep_topics(
-                counts,
+                counts[db.execute(read_sql("topics/training_posts")).fetchnumpy()["position"]],
                 k_values=settings.k_values,
                 seeds=settings.sweep_seeds,
                 seed=settings.seed,

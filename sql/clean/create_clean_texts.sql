@@ -6,7 +6,7 @@ create table if not exists clean_texts (
     mentions varchar not null,
     tokens integer not null,
     words integer not null,
-    wording_key ubigint not null,   -- equal for copies that differ only in links, mentions, accents or symbols
+    wording_key ubigint not null,   -- equal for copies that differ only in links, mentions, tags, accents or symbols
     looks_foreign boolean not null
 );
 

@@ -13,8 +13,9 @@ from simplemma.strategies import CliticDecompositionStrategy, DefaultDictionaryF
 from trinos.text.cleaning import fold, is_word
 from trinos.text.word_lists import word_list
 
-# People drop accents far more often than they invent them, so a spelling with one counts for more.
-_ACCENT_WEIGHT = 5
+# People drop accents far more often than they invent them, and a word reads better than its hashtag.
+# So a spelling's uses count this many times over for having an accent, and again for having no #.
+_MERIT = 5
 # The lemma is shown if people write it at least this often, relative to the word's commonest spelling.
 # That keeps the dictionary's odd readings (bosa as a form of bosar) out of sight.
 _LEMMA_IN_USE = 0.2
@@ -76,7 +77,8 @@ def group_spellings(
 
 def prominence(spelling: str, uses: int) -> tuple[int, str]:
     """Sorts the spelling that should stand for the others last."""
-    return uses * (1 if fold(spelling) == spelling else _ACCENT_WEIGHT), spelling
+    merits = (fold(spelling) != spelling) + (spelling[0] != "#")
+    return uses * _MERIT**merits, spelling
 
 
 def lemma(word: str) -> str | None:

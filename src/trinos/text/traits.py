@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from trinos.text.cleaning import clean_texts, find_mentions, fold, is_word
+from trinos.text.cleaning import clean_texts, find_mentions, fold
 from trinos.text.language import is_foreign
 from trinos.text.tokens import Tokens
 
@@ -11,7 +11,8 @@ def text_traits(texts: pa.Array) -> dict[str, pa.Array]:
     """Columns with a row per text. `wording` is what copies of one text have in common."""
     clean = clean_texts(texts)
     tokens = Tokens.split([clean])
-    words = tokens.respell([fold(s).lstrip("#") if is_word(s) else "" for s in tokens.spellings.to_pylist()])
+    # Campaigns vary their hashtags, as they do their links and mentions, and keep the sentence.
+    words = tokens.respell([fold(s) if s[0].isalnum() else "" for s in tokens.spellings.to_pylist()])
     return {
         "clean_text": clean,
         "mentions": find_mentions(texts),
