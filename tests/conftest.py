@@ -14,6 +14,27 @@ def real_data():
     return Path(folder).resolve()
 
 
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo's workspace after one run. Read it; do not change it."""
+    from pipeline import load_files, run
+    from trinos.demo.sample import write_sample
+
+    workspace = Workspace(tmp_path_factory.mktemp("demo") / "home")
+    load_files(workspace, write_sample(workspace))
+    return run(workspace)
+
+
+@pytest.fixture(scope="session")
+def real_run(real_data, tmp_path_factory):
+    """A workspace after one run on the real tweets. Read it; do not change it."""
+    from pipeline import load_files, run
+
+    workspace = Workspace(tmp_path_factory.mktemp("real") / "home")
+    load_files(workspace, real_data / "colombia_tweets.csv")
+    return run(workspace)
+
+
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path / "home")
