@@ -3,14 +3,14 @@ create table candidates as
 with file as (
     select rounding(id) as ids, rounding(author_id) as author_ids
     from dated
-    where api_id is null
+    where from_api is null
 ),
 
 -- However rare rounding is in the file, an id that two different posts share has lost digits.
 shared_ids as (
     select id, true as shared
     from dated
-    where api_id is null and cut_to(id, 15)
+    where from_api is null and cut_to(id, 15)
     group by id
     having count(distinct (written, handle, left(text, 40))) > 1
 ),
@@ -33,15 +33,16 @@ read as (
             when coalesce(east, $east) is null then timezone($zone, clock)
             else make_timestamptz(epoch_us(clock) - 60000000::bigint * coalesce(east, $east))
         end as moment,
-        case when id is not null and api_id is null then shared or is_rounded(id, ids) end as rounded,
+        case when id is not null and from_api is null then shared or is_rounded(id, ids) end as rounded,
         case
-            when api_id is not null then coalesce(author_id, case when $is_archive then owner_id end)
+            when from_api is not null then coalesce(author_id, case when $is_archive then owner_id end)
             when not is_rounded(author_id, author_ids) then author_id
         end as trusted_author_id,
         coalesce(
             point(degrees(longitude), degrees(latitude)),
             point(numbers(lon_lat)[1], numbers(lon_lat)[2]),
-            point(numbers(lat_lon)[2], numbers(lat_lon)[1])
+            case when contains(geojson, 'Point') then point(numbers(geojson)[1], numbers(geojson)[2]) end,
+            point(numbers(present(lat_lon))[2], numbers(present(lat_lon))[1])
         ) as position,
         numbers(box) as corners,
         numbers(box_by_axis) as axes
@@ -52,13 +53,13 @@ derived as (
     select
         *,
         -- Below ten digits, an id that X did not write may be a row number.
-        case when rounded is not true and try_cast(id as bigint) >= case when api_id is null then 1e10 else 1 end
+        case when rounded is not true and try_cast(id as bigint) >= case when from_api is null then 1e10 else 1 end
             then id::bigint
         end as exact_id,
         text ^@ 'RT @' as says_retweet,
-        says_retweet or present(retweeted_post) is not null or coalesce(
-            regexp_matches(is_retweet, '(?i)^(true|t|1|1\.0|yes|s[ií]|verdadero|retweet|repost)$|retweeted|reposted'), false
-        ) as retweet,
+        says_retweet or present(retweeted_post) is not null or coalesce(regexp_matches(
+            is_retweet, '(?i)^(true|t|1|1\.0|yes|s[ií]|verdadero|re(tweet|post)(ed)?)$|type\W+re(tweet|post)ed'
+        ), false) as retweet,
         case
             when corners is not null then point(middle(corners[1:-1:2]), middle(corners[2:-1:2]))
             when axes is not null then point(middle(axes[1:4]), middle(axes[5:8]))
@@ -78,8 +79,10 @@ keyed as (
             when moment > $latest then 'date in the future'
         end as reason,
         coalesce(exact_id, -1 - (md5_number(concat_ws(
-            chr(31), coalesce(id, ''), epoch_ms(moment) // 1000,
-            coalesce(lower(ltrim(handle, '@')), author_id, ''), nfc_normalize(replace(text, chr(13), ''))
+            chr(31), coalesce(id, ''),
+            -- An id rounded to 15 digits still holds its time to the millisecond.
+            case when rounded and strlen(rtrim(id, '0')) > 13 then 0 else epoch_ms(moment) // 1000 end,
+            coalesce(lower(ltrim(handle, '@')), trusted_author_id, ''), nfc_normalize(replace(text, chr(13), ''))
         )) >> 65)::bigint) as post_key
     from derived
 )

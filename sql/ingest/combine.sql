@@ -8,7 +8,7 @@ with best as (
         post_key,
         max(post_id) as post_id,
         -- The time nearest to the one inside the id.
-        min((abs(epoch_ms(created_at) - (post_key >> 22) - 1288834974657), created_at))[2] as created_at,
+        min((abs(epoch_ms(created_at) - try_cast(post_id as double) / 4194304 - 1288834974657), created_at))[2] as created_at,
         max((is_whole(text), strlen(text), text))[3] as text,
         max(lang) as lang,
         bool_or(is_retweet) as is_retweet,

@@ -12,7 +12,8 @@ with joined as (
     where text is not null or coalesce(deleted_id, notice) is null
 )
 
-select *, common_time(written) as common from joined;
+select *, ends_with(written, '.000Z') or contains(written, ' +0000 ') as plainly_utc, common_time(written) as common
+from joined;
 
 -- Taking a date apart is slow, so each spelling is read once.
 create table rare_times as
@@ -42,6 +43,7 @@ with readings as (
 select
     * replace (
         plain_id(id) as id,
+        coalesce(text, links) as text,
         -- A column called author or user holds ids in some files, handles in others.
         coalesce(
             plain_id(author_id),

@@ -33,7 +33,7 @@ includes as (
             "id": "varchar", "full_name": "varchar", "place_type": "varchar", "country_code": "varchar",
             "geo": {{"bbox": "varchar"}}
         }}]')) as places,
-        unnest(case when inside ^@ '[' then json_extract_string(inside, '$[*]') else [inside] end) as post
+        unnest(case when inside ^@ '[' then coalesce(try(json_extract_string(inside, '$[*]')), [inside]) else [inside] end) as post
     from envelopes
 ),
 
@@ -56,7 +56,7 @@ expanded as (
 select
     case when unreadable then 'not valid JSON' end as problem,
     * exclude (enclosed, unreadable, included_user, included_place) replace (
-        coalesce(api_id, case when enclosed and author_id is not null then id end) as api_id,
+        coalesce(from_api, case when enclosed and author_id is not null then id end) as from_api,
         coalesce(handle, included_user.username) as handle,
         coalesce(user_location, included_user.location) as user_location,
         coalesce(place, included_place.full_name) as place,

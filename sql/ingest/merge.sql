@@ -3,6 +3,11 @@
 insert into deleted_posts by name
 from removals anti join deleted_posts using (post_key);
 
+insert into author_links
+select distinct author_id_hash, author_handle_hash
+from incoming anti join author_links using (author_id_hash, author_handle_hash)
+where author_id_hash is not null and author_handle_hash is not null;
+
 create temp table refused as
 select count(*) as rows_deleted from incoming semi join deleted_posts using (post_key);
 
@@ -45,13 +50,13 @@ create temp view touched_versions as from post_versions semi join touched using 
 
 insert into posts by name select *, getvariable('import_id') as import_id from combined(touched_versions);
 
-insert into author_links
-select distinct author_id_hash, author_handle_hash
-from incoming anti join author_links using (author_id_hash, author_handle_hash)
-where author_id_hash is not null and author_handle_hash is not null;
+-- A single version says nothing that its post does not.
+delete from post_versions
+where import_id = getvariable('import_id')
+    and post_key in (select post_key from touched_versions group by post_key having count(*) = 1);
 
--- A post without a usable id gives way to the same post with one: the same text in the same minute,
--- and either the same author or a rounded form of the same id.
+-- A post without a usable id gives way to the same post with one: the same text at the same time
+-- (some tools drop the seconds), and either the same author or a rounded form of the same id.
 create temp macro minute_of(moment) as epoch_ms(moment) // 60000;
 
 create temp table twins as
@@ -66,7 +71,9 @@ nearby as not materialized (
 select distinct loose.post_key, loose.import_id = getvariable('import_id') as arrived
 from nearby as loose
 join nearby as exact on minute_of(loose.created_at) = minute_of(exact.created_at) and loose.text = exact.text
-where loose.post_key < 0 and exact.post_key > 0 and coalesce(
+where loose.post_key < 0 and exact.post_key > 0 and (
+    loose.created_at = exact.created_at or epoch_ms(loose.created_at) % 60000 = 0
+) and coalesce(
     loose.author_handle_hash = exact.author_handle_hash,
     loose.author_id_hash = exact.author_id_hash,
     abs(try_cast(replace(loose.post_id, ',', '.') as double) / exact.post_key - 1) < 1e-5
@@ -87,10 +94,3 @@ select
     (select count(*) from touched anti join kept using (post_key))
         + (select count(*) from twins where not arrived) as posts_removed
 from refused;
-
--- The rows of a replaced import have all been read again, so its quarantine is out of date.
-delete from quarantine where import_id in (select import_id from replaced);
-
-update imports
-set replaced_by = getvariable('import_id'), rows_repeated = rows_repeated + rows_quarantined, rows_quarantined = 0
-where import_id in (select import_id from replaced);

@@ -59,7 +59,7 @@ create macro order_time(numbers, month, seconds, east) as case
         when numbers[1] > 31 then clock_time(numbers[1], month, numbers[2], seconds)
         else clock_time(numbers[2], month, numbers[1], seconds)
     end, east)
-    when month is not null or len(numbers) <> 3 then null
+    when len(numbers) <> 3 then null
     when numbers[1] > 31 then reading(clock_time(numbers[1], numbers[2], numbers[3], seconds), east)
     else {
         day_first: clock_time(numbers[3], numbers[2], numbers[1], seconds),

@@ -8,7 +8,7 @@ end;
 
 -- A value inside a cell that holds a whole object, as pandas writes one.
 create macro member(cell, names) as case
-    when cell ^@ '{' then nullif(regexp_extract(cell, '["''](?:' || names || ')["'']: ?(?:["'']([^"'']*)|(\d+))', ['text', 'digits']).text, '')
+    when cell ^@ '{' then nullif(regexp_extract(cell, '["''](?:' || names || ')["'']: ?["'']([^"'']*)', 1), '')
 end;
 
 create macro numbers(cell) as case

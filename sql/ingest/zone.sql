@@ -8,7 +8,7 @@ with unzoned as (
             then ("offset"[1] || '1')::integer * (60 * "offset"[2:3]::integer + "offset"[-2:]::integer)
         end as east_by_column
     from dated
-    where east is null and clock is not null
+    where not plainly_utc and east is null and clock is not null
 ),
 
 votes as (

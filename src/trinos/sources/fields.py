@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from trinos.errors import TrinosError
 
@@ -14,6 +15,7 @@ _NAMES = {
         $extended_tweet.full_text $legacy.full_text $full_text texto_completo $rawContent $text tweet_text
         texto texto_tweet texto_tuit texto_trino tweet_content content contenido tweet tuit trino body
         post_text post message mensaje publicacion tweets tuits trinos""",
+    "links": "link(s)",  # cut out of the text, which is then empty if it held nothing else
     "created_at": """$created_at $legacy.created_at tweet_created_at tweet_created unix_timestamp datetime
         fecha_hora fecha_creacion fecha_publicacion fecha_tweet fecha_tuit tweet_date tweet_time
         date_created created $date fecha creacion creado publicado post_date posted_at published_at
@@ -44,12 +46,14 @@ _NAMES = {
     "latitude": "$coordinates.latitude latitude latitud lat",
     "lon_lat": """$coordinates.coordinates $geo.coordinates.coordinates $legacy.coordinates.coordinates
         coords_coords long_lat""",
+    "geojson": "coordinates",
     "lat_lon": "geo_coords geo_coordinates lat_lon lat_long",
     "is_retweet": """is_retweet es_retweet es_retuit $referenced_tweets[0].type $referenced_posts[0].type
         referenced_tweets tweet_type""",
     "retweeted_post": """$retweeted_status.id $retweetedTweet.id $legacy.retweeted_status_result.result.rest_id
         referenced_tweets.retweeted.id retweet_status_id retweet_id""",
-    "retweeted_id": """$retweeted_status.user.id $retweetedTweet.user.id $referenced_tweets[0].author_id
+    "retweeted_id": """$retweeted_status.user.id_str $retweeted_status.user.id $retweetedTweet.user.id
+        $referenced_tweets[0].author_id
         $legacy.retweeted_status_result.result.legacy.user_id_str retweeted_user_id retweet_user_id""",
     "retweeted_handle": """$retweeted_status.user.screen_name $retweetedTweet.user.username
         retweeted_username retweeted_user retweet_screen_name""",
@@ -60,13 +64,13 @@ _NAMES = {
     "deleted_id": "$delete.status.id_str $delete.status.id $delete.tweet.id",
     "notice": """$limit $scrub_geo $status_withheld $user_withheld $disconnect $warning $errors
         $meta.result_count $search_metadata.count""",
-    "api_id": "$id_str $rest_id",  # set where X itself wrote the id
+    "from_api": "$id_str $rest_id $user.screen_name",  # any value shows that X itself wrote the ids
 }
 FIELDS = tuple(_NAMES)
 JSON_PATHS = tuple(
     dict.fromkeys(name[1:] for names in _NAMES.values() for name in names.split() if name[0] == "$")
 )
-_JSON_ONLY = ("deleted_id", "notice", "api_id")
+_JSON_ONLY = ("deleted_id", "notice", "from_api")
 NAMEABLE = (
     *("text", "created_at", "time", "id", "author", "author_id", "handle", "lang"),
     *("place", "user_location", "longitude", "latitude", "is_retweet"),
@@ -76,6 +80,7 @@ _SPANISH = re.compile("fecha|crea[cd]|publica|texto|contenido|tuit|trino|mensaje
 Columns = dict[str, list[int]]
 
 
+@lru_cache(4096)
 def plain_name(name: str) -> str:
     """A header without case, accents, punctuation or linking words: "Fecha de creación" is fechacreacion."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
@@ -115,7 +120,7 @@ def match_columns(header: Sequence[str], named: Mapping[str, str], *, in_json: b
         columns["user_location"].remove(locations[0])
     overruled = [] if in_json else list(_JSON_ONLY)
     overruled += ["author_id", "handle"] if "author" in named else []
-    overruled += ["api_id"] if "id" in named else []
+    overruled += ["from_api"] if "id" in named else []
     return columns | {field: [] for field in overruled} | chosen
 
 

@@ -13,6 +13,7 @@ Record = tuple[int, bytes]
 
 _BOM = b"\xef\xbb\xbf"
 _OPENING = re.compile(rb'(\s|(//|```).*\n)*(window\.YTD|\{\s*["}]|\[\s*[\[\]{])')
+_NEXT_ON_LINE = re.compile(r'\}, ?\{"')
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,;\[\]]+|window\.YTD[\w.]* *=)*")
 
 
@@ -65,7 +66,7 @@ def _objects(path: Path) -> Iterator[Record]:
                 end = decoder.raw_decode(text, start)[1]
             except RecursionError as error:
                 raise TrinosError(f"the JSON after line {line} nests too deeply to be posts.") from error
-            except ValueError:
+            except ValueError as error:
                 # Either the record is damaged, and the next starts as far from the margin, or more is to come.
                 end = text.find(f"\n{indent}{{", start)
                 if end < 0:
@@ -76,6 +77,10 @@ def _objects(path: Path) -> Iterator[Record]:
                         continue
                     if start == len(text):
                         return
+                    if _NEXT_ON_LINE.search(text, getattr(error, "pos", start)):
+                        raise TrinosError(
+                            f"damaged JSON after line {line} hides the records that follow."
+                        ) from None
                     end = len(text)
             line += gap.count("\n")
             yield line, text[start:end].encode(errors="surrogateescape")

@@ -64,10 +64,8 @@ def merge_import(
     [(import_id,)] = warehouse.execute("select coalesce(max(import_id), 0) + 1 from imports").fetchall()
     warehouse.execute("set variable import_id = ?", [import_id])
     warehouse.execute(read_sql("ingest/combine"))
-    warehouse.execute(
-        "create temp table replaced as select unnest(?::integer[]) as import_id",
-        [_replaced_imports(warehouse, source)],
-    )
+    replaced = _replaced_imports(warehouse, source)
+    warehouse.execute("create temp table replaced as select unnest(?::integer[]) as import_id", [replaced])
     copy("create temp table removals as from parsed", read_sql("ingest/removals"))
     copy(
         "create temp table incoming as select *, ? as collection, ? as origin, ? as import_id from parsed",
@@ -75,6 +73,9 @@ def merge_import(
         *(source.collection, source.origin, import_id),
     )
     with transaction(warehouse):
+        if replaced:
+            warehouse.execute(read_sql("ingest/retire"))
+            report.notes.append("replaces its earlier import")
         warehouse.execute(read_sql("ingest/merge"))
         copy(
             "insert into quarantine select ?, ?, line, reason from parsed",

@@ -19,6 +19,7 @@ from trinos.sources.files import MAX_LINE_BYTES, is_garbled, open_bytes, open_te
 TITLE_ROWS = 30
 _DATE_OR_ID = re.compile(r'"?(\d{1,4}[-/]\d\d?[-/]\d{1,4}\b.{0,32}|\w{3} \w{3} \d\d [\d:+ ]+|x?\d{9,})"?')
 
+Sheet = Sequence[Sequence[object]]
 HeaderScore = Callable[[Sequence[str]], float]
 # The line where a row starts, its cells, and why it could not be read (then it has no cells).
 Row = tuple[int, list[str], str | None]
@@ -31,14 +32,24 @@ class Table:
 
 
 @contextmanager
+def open_tables(path: Path, score: HeaderScore) -> Iterator[list[Table]]:
+    """A text file's table, or one for each sheet of a workbook, best first.
+
+    The header is the row near the top that scores highest, with whichever separator.
+    """
+    if read_head(path).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        tables = [_sheet_table(sheet, score) for sheet in _read_sheets(path) or [[]]]
+        yield sorted(tables, key=lambda table: score(table.header), reverse=True)
+    else:
+        with open_text(path) as file:
+            yield [_delimited(file, score)]
+
+
+@contextmanager
 def open_table(path: Path, score: HeaderScore) -> Iterator[Table]:
-    """The table under the row that scores highest as a header, on any sheet and with any separator."""
-    head = read_head(path)
-    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        yield _best_sheet(path, score)
-        return
-    with open_text(path) as file:
-        yield _delimited(file, score)
+    """The best of the file's tables."""
+    with open_tables(path, score) as tables:
+        yield tables[0]
 
 
 def _header(cells: Sequence[str]) -> list[str]:
@@ -48,24 +59,22 @@ def _header(cells: Sequence[str]) -> list[str]:
     return names
 
 
-def _best_sheet(path: Path, score: HeaderScore) -> Table:
+def _read_sheets(path: Path) -> list[Sheet]:
     try:
         with open_bytes(path) as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = [
-                book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
-            ]
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+            return [sheet.to_python(skip_empty_area=False) for sheet in sheets]
     except CalamineError as error:
         raise TrinosError(f"not a workbook that can be read ({error}). Unpack it if it is a zip.") from error
+
+
+def _sheet_table(sheet: Sheet, score: HeaderScore) -> Table:
     candidates = [
-        (_header(list(map(_cell_text, cells))), sheet, line)
-        for sheet in sheets
-        for line, cells in enumerate(sheet[:TITLE_ROWS], 1)
+        (_header(list(map(_cell_text, cells))), at) for at, cells in enumerate(sheet[:TITLE_ROWS], 1)
     ]
-    header, sheet, start = max(
-        candidates, key=lambda found: (score(found[0]), len(found[1])), default=([], [], 0)
-    )
-    rows = (list(map(_cell_text, cells[: len(header)])) for cells in sheet[start:])
-    return Table(header, ((line, cells, None) for line, cells in enumerate(rows, start + 1) if any(cells)))
+    header, start = max(candidates, key=lambda found: score(found[0]), default=([], 0))
+    rows = enumerate((list(map(_cell_text, cells[: len(header)])) for cells in sheet[start:]), start + 1)
+    return Table(header, ((line, cells, None) for line, cells in rows if "".join(cells).strip()))
 
 
 def _cell_text(value: object) -> str:
