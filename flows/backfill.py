@@ -1,0 +1,20 @@
+"""Collection of past posts."""
+
+from datetime import date
+from pathlib import Path
+
+from prefect import flow
+
+from trinos.tasks.collect import search
+
+
+@flow
+def backfill(home: Path, start: date | None = None, end: date | None = None) -> None:
+    """Fetch past posts through X's search, within the monthly cap. A second run resumes the first.
+
+    Args:
+        home: The workspace folder, as an absolute path.
+        start: The first day, in the workspace's time zone. Leave both days empty to fill the stream's gaps.
+        end: The last day, included. Leave it empty to search up to now.
+    """
+    search(home, start, end)
