@@ -21,3 +21,4 @@ def summarise(home: Path) -> None:
         build(db, "summarise/author_counts")
         build(db, "summarise/polarity_shares")
         build(db, "summarise/topic_shares")
+        db.execute(read_sql("summarise/create_changes"))

@@ -29,7 +29,7 @@ comment on column results.city_month_polarity.positive_high is 'Upper end of its
 comment on column results.city_month_polarity.net is 'positive minus negative, from -1 to 1.';
 comment on column results.city_month_polarity.net_low is 'Lower end of its 95% interval.';
 comment on column results.city_month_polarity.net_high is 'Upper end of its 95% interval.';
-comment on column results.city_month_polarity.method is 'counted: shares as classified, which understate differences.';
+comment on column results.city_month_polarity.method is 'counted: shares as classified, which understate differences. calibrated: corrected with your labelled sample.';
 comment on column results.city_month_polarity.coverage is 'The share of the month''s days that have posts.';
 comment on column results.city_month_polarity.partial is 'True if the month is not over, or coverage is under 0.9.';
 comment on column results.city_month_polarity.withheld is 'Why there are no shares. Null when there are.';

@@ -17,7 +17,7 @@ comment on column results.city_month_topics.authors is 'Their distinct authors.'
 comment on column results.city_month_topics.share is 'Mean, over authors, of its share of each author''s posts that have a topic.';
 comment on column results.city_month_topics.share_low is 'Lower end of its 95% interval.';
 comment on column results.city_month_topics.share_high is 'Upper end of its 95% interval.';
-comment on column results.city_month_topics.net is 'positive minus negative on this topic. Null with fewer than 30 authors on it.';
+comment on column results.city_month_topics.net is 'positive minus negative on this topic, always as classified. Null with fewer than 30 authors on it.';
 comment on column results.city_month_topics.net_low is 'Lower end of its 95% interval.';
 comment on column results.city_month_topics.net_high is 'Upper end of its 95% interval.';
 comment on column results.city_month_topics.withheld is 'Why there are no figures. Null when there are.';

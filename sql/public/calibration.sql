@@ -1,0 +1,2 @@
+-- One row.
+select method, labels, note from calibration
