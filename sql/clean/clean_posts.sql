@@ -8,7 +8,7 @@ with placed as (
         city,
         city_source,
         -- The unit that weighs one. It depends on the pseudonym key, so nothing may be ordered by it.
-        coalesce(hash(author), hash(post_key)) as voice,
+        if(author is null, hash(post_key), hash(author)) as voice,
         words,
         wording_key,
         coalesce(regexp_extract(lang, '^[a-z]+'), '') as language_tag,

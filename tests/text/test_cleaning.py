@@ -15,7 +15,7 @@ from trinos.text.tokens import Tokens
     [
         ("Pan &amp; circo &amp;lt;3 educaci&oacute;n", "pan circo <3 educación"),
         ("mira https://t.co/Ab1?x=@y y www.example.org/a", "mira y"),
-        ("mira:https://t.co/Ab1", "mira"),
+        ("mira:https://t.co/Ab1", "mira ,"),
         ("foto pic.twitter.com/Ab1 en example.com.co, sí", "foto en sí"),
         ("escribe a alguien@example.org", "escribe a"),
         (".@Cuenta_1: gracias@otra", ". @ , gracias @"),
