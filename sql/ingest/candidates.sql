@@ -58,7 +58,7 @@ derived as (
         end as exact_id,
         text ^@ 'RT @' as says_retweet,
         says_retweet or present(retweeted_post) is not null or coalesce(regexp_matches(
-            is_retweet, '(?i)^(true|t|1|1\.0|yes|s[ií]|verdadero|re(tweet|post)(ed)?)$|type\W+re(tweet|post)ed'
+            trim(is_retweet), '(?i)^(true|t|1|1\.0|yes|s[ií]|verdadero|re(tweet|post)(ed)?)$|type\W+re(tweet|post)ed'
         ), false) as retweet,
         case
             when corners is not null then point(middle(corners[1:-1:2]), middle(corners[2:-1:2]))
@@ -82,7 +82,7 @@ keyed as (
             chr(31), coalesce(id, ''),
             -- An id rounded to 15 digits still holds its time to the millisecond.
             case when rounded and strlen(rtrim(id, '0')) > 13 then 0 else epoch_ms(moment) // 1000 end,
-            coalesce(lower(ltrim(handle, '@')), trusted_author_id, ''), nfc_normalize(replace(text, chr(13), ''))
+            coalesce(lower(ltrim(handle, '@')), trusted_author_id, ''), nfc_normalize(trim(replace(text, chr(13), '')))
         )) >> 65)::bigint) as post_key
     from derived
 )

@@ -1,6 +1,8 @@
 -- Macro: one row per post_key in a table of versions. Each field takes the greatest value by an order
 -- on content alone, so neither the order of the versions nor their grouping can change the result.
-create temp macro is_whole(text) as not regexp_matches(text, '(…|\.\.\.)( https?://\S+)?\s*$');
+
+-- X ends a cut text with an ellipsis and a link, which can make it longer than the whole one.
+create temp macro is_whole(text) as not regexp_matches(text, '… https?://\S+$');
 
 create temp macro combined(versions) as table
 with best as (
@@ -9,7 +11,7 @@ with best as (
         max(post_id) as post_id,
         -- The time nearest to the one inside the id.
         min((abs(epoch_ms(created_at) - try_cast(post_id as double) / 4194304 - 1288834974657), created_at))[2] as created_at,
-        max((is_whole(text), strlen(text), text))[3] as text,
+        max((is_whole(text), strlen(rtrim(text, '….')), text))[3] as text,
         max(lang) as lang,
         bool_or(is_retweet) as is_retweet,
         max(author_id_hash) as author_id_hash,

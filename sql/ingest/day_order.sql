@@ -2,7 +2,7 @@
 with open_dates as (
     select day_first, month_first, id_time(degrees(id)) as id_time
     from dated
-    where not plainly_utc and day_first is distinct from month_first
+    where day_first is distinct from month_first
 )
 
 select

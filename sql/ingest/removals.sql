@@ -1,4 +1,5 @@
 -- One row per X id that the file deletes or replaces with an edit. Key: post_key.
+create table removals as
 select post_key, min(reason) as reason
 from (
     select try_cast(deleted_id as bigint) as post_key, 'deleted' as reason from found

@@ -2,8 +2,8 @@
 
 -- A structure where a plain value belongs counts as missing too.
 create macro present(cell) as case
-    when cell is not null and not regexp_matches(cell, '(?i)^\s*(\{.*|\[\]|na|nan|nat|<na>|#?n/a|none|null)?\s*$')
-        then case when cell ^@ ' ' or ends_with(cell, ' ') then trim(cell) else cell end
+    when cell is not null and not regexp_matches(cell, '(?is)^\s*(\{["''}].*|\[\]|na|nan|nat|<na>|#?n/a|none|null)?\s*$')
+        then trim(cell)
 end;
 
 -- A value inside a cell that holds a whole object, as pandas writes one.
@@ -15,7 +15,7 @@ create macro numbers(cell) as case
     when cell is not null then regexp_extract_all(cell, '-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?')::double[]
 end;
 
-create macro degrees(cell) as try_cast(replace(cell, ',', '.') as double);
+create macro degrees(cell) as try_cast(replace(replace(cell, ',', '.'), '−', '-') as double);
 
 create macro point(x, y) as case
     when abs(x) <= 180 and abs(y) <= 90 and (x <> 0 or y <> 0) then [x, y]

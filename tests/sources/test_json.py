@@ -41,7 +41,7 @@ CAPTURE = {
     "legacy": {"created_at": OLD_TIME, "full_text": TEXT, "lang": "es", "place": V1_PLACE},
 }
 SHAPES = {
-    "v1.1 array": json.dumps([V1], indent=2),
+    "v1.1 array": "// inventado\n" + json.dumps([V1], indent=2),
     "v1.1 search": json.dumps({"statuses": [V1]}),
     "v1.1 in UTF-16": json.dumps(V1, ensure_ascii=False).encode("utf-16"),
     "v2 page": [{"data": [PLACED], "includes": INCLUDES}, {"meta": {"result_count": 0}}],

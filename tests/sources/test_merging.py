@@ -105,6 +105,11 @@ def test_one_post_in_csv_and_json_is_one_post_with_the_best_of_each(store, order
     ]
 
 
+def test_a_whole_text_may_end_in_dots(store):
+    store.load([v1(ID, "cortado sin av"), v1(ID, "cortado sin aviso…")])
+    assert store.column("text") == ["cortado sin aviso…"]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_deletions_and_edits_apply_whichever_file_comes_first(store, order):
     edit = {"id": str(ID + 2), "author_id": "7", "created_at": TIME, "text": "corregido"}

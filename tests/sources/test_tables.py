@@ -163,7 +163,7 @@ def test_escapes_of_tools_are_undone_and_nothing_else(store):
         },
         {  # twint
             "id": "1400000000000012345", "date": "2021-06-02", "time": "03:00:00", "timezone": "-0500",
-            "user_id": "77.0", "username": "Cuenta", "tweet": "hola", "lat": "4,6", "lon": "-74,1",
+            "user_id": "77.0", "username": "Cuenta", "tweet": "hola", "lat": "4,6", "lon": "−74,1",
             "Ubicación": "Chía",
         },
         {  # pandas, from API objects

@@ -40,10 +40,12 @@ def decide_dates(db: Connection, options: ImportOptions, home_zone: str, *, span
 
 
 def _day_order(db: Connection, spanish: bool) -> tuple[bool, str] | None:
+    if not db.execute(
+        "from rare_times where rare.day_first is distinct from rare.month_first limit 1"
+    ).fetchall():
+        return None
     [counts] = db.execute(read_sql("ingest/day_order")).fetchall()
     open_dates, as_day, as_month, with_ids, day_ids, month_ids = counts
-    if not open_dates:
-        return None
     if day_ids != month_ids and max(day_ids, month_ids) >= AGREEMENT * with_ids:
         return day_ids > month_ids, "from the ids"
     if as_day != as_month and max(as_day, as_month) >= AGREEMENT * open_dates:

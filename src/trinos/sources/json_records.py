@@ -14,7 +14,7 @@ Record = tuple[int, bytes]
 _BOM = b"\xef\xbb\xbf"
 _OPENING = re.compile(rb'(\s|(//|```).*\n)*(window\.YTD|\{\s*["}]|\[\s*[\[\]{])')
 _NEXT_ON_LINE = re.compile(r'\}, ?\{"')
-_BETWEEN_RECORDS = re.compile(r"(?:[\s,;\[\]]+|window\.YTD[\w.]* *=)*")
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,;\[\]]+|window\.YTD[\w.]* *=|(?://|```).*\n)*")
 
 
 def is_json(path: Path) -> bool:

@@ -66,7 +66,7 @@ def merge_import(
     warehouse.execute(read_sql("ingest/combine"))
     replaced = _replaced_imports(warehouse, source)
     warehouse.execute("create temp table replaced as select unnest(?::integer[]) as import_id", [replaced])
-    copy("create temp table removals as from parsed", read_sql("ingest/removals"))
+    copy("create temp table removals as from parsed", "from removals")
     copy(
         "create temp table incoming as select *, ? as collection, ? as origin, ? as import_id from parsed",
         "select * exclude (line, reason, replaces) from candidates where reason is null",

@@ -18,8 +18,9 @@ from trinos.sources.staging import stage_file
 from trinos.sql import read_sql
 from trinos.workspace import Workspace
 
-# Past this, DuckDB works on disk.
-MEMORY_LIMIT = "1GB"
+# Past this, DuckDB works on disk. More threads than this would wait for the one that reads the file.
+MEGABYTES_PER_THREAD = 256
+MAX_THREADS = 4
 
 
 @contextmanager
@@ -42,12 +43,13 @@ def open_scratch(
 
 
 def limit_resources(db: Connection, settings: Settings) -> None:
-    db.execute(f"set memory_limit = '{MEMORY_LIMIT}'; set threads = {settings.threads}")
+    threads = min(settings.threads, MAX_THREADS)
+    db.execute(f"set threads = {threads}; set memory_limit = '{MEGABYTES_PER_THREAD * max(threads, 2)}MB'")
     db.execute("set preserve_insertion_order = false")
 
 
 def parse_file(db: Connection, path: Path, options: ImportOptions, settings: Settings) -> FileReport:
-    """Fill the table `candidates`, and report all that can be known without the warehouse."""
+    """Fill the tables `candidates` and `removals`, and report all that can be known without the warehouse."""
     layout = stage_file(db, path, options.columns)
     db.execute(read_sql("ingest/dated"))
     rules = decide_dates(db, options, settings.timezone.key, spanish=layout.spanish)
@@ -68,6 +70,8 @@ def parse_file(db: Connection, path: Path, options: ImportOptions, settings: Set
     )
     rows = dict(db.execute("select reason, count(*) from candidates group by reason order by all").fetchall())
     [(records,)] = db.execute("select count(*) from found").fetchall()
+    db.execute(read_sql("ingest/removals"))
+    db.execute("drop table found")
     read = sum(rows.values())
     if not rows.pop(None, 0) and read == records:
         reasons = ", ".join(f"{reason}: {count}" for reason, count in rows.items()) or "it has no rows"
