@@ -59,5 +59,9 @@ class Workspace:
     def scratch(self) -> Path:
         return self.home / "scratch"
 
+    @property
+    def polarity_model(self) -> Path:
+        return self.models / "polarity.npz"
+
     def lock(self, name: str) -> Path:
         return self.home / "locks" / f"{name}.lock"

@@ -1,40 +1,69 @@
-"""The Naive Bayes classifier."""
+"""A trained classifier, and its file."""
 
+import hashlib
+import zipfile
 from dataclasses import dataclass
-from importlib.resources import files
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.special import softmax
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.naive_bayes import MultinomialNB
 
-from trinos.text.cleaning import fold, tokenise
+from trinos.polarity.features import Features, Vocabulary
+from trinos.polarity.starter_data import CLASSES
 from trinos.text.tokens import Tokens
 
-CLASSES = ("negative", "neutral", "positive")
+FORMAT = 1
 
 
 @dataclass(frozen=True)
 class Model:
-    bayes: MultinomialNB
+    """Naive Bayes in its linear form: each feature adds its log-likelihood to each class."""
+
+    vocabulary: Vocabulary
+    word_weights: NDArray[np.float64]  # (word features, classes)
+    mood_weights: NDArray[np.float64]  # (mood features, classes)
 
     def predict(self, tokens: Tokens) -> NDArray[np.float64]:
-        return softmax(_count(tokens) @ self.bayes.feature_log_prob_.T / 2 + [0, 0.1, 0], axis=1)
+        """Each post's probability of each of CLASSES."""
+        blocks = map(self.weigh, self.vocabulary.describe(tokens))
+        return np.concatenate([np.zeros((0, len(CLASSES))), *blocks])
+
+    def weigh(self, features: Features) -> NDArray[np.float64]:
+        # Not through BLAS, whose rounding depends on a row's place in the block.
+        moods = np.einsum("pf,fc->pc", features.moods, self.mood_weights)
+        scores = features.words @ self.word_weights + moods
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
 
 
-def starter_model() -> Model:
-    rows = []
-    for name in ("everyday_posts.tsv", "public_posts.tsv"):
-        lines = files("trinos.polarity").joinpath("starter", name).read_text(encoding="utf-8").splitlines()
-        rows += [line.split("\t") for line in lines[2:]]
-    labels = [("N", "NEU", "P").index(label) for label, _ in rows]
-    return Model(MultinomialNB(alpha=0.3).fit(_count(tokenise([text for _, text in rows])), labels))
+def save_model(model: Model, path: Path) -> None:
+    """Replace the file in one step. One writer at a time."""
+    path.parent.mkdir(exist_ok=True)
+    partial = path.with_suffix(".partial")
+    with partial.open("wb") as file:
+        weights = {"word_weights": model.word_weights, "mood_weights": model.mood_weights}
+        np.savez(file, allow_pickle=False, version=_version(), **vars(model.vocabulary), **weights)
+    partial.replace(path)
 
 
-def _count(tokens: Tokens) -> sparse.csr_array:
-    names = [[fold(spelling)[:6]] for spelling in tokens.spellings.to_pylist()] + [[]]
-    features = FeatureHasher(2**18, input_type="string", alternate_sign=False).transform(names)
-    uses = (np.ones(len(tokens.ids)), tokens.ids, tokens.offsets)
-    return sparse.csr_array(uses, shape=(len(tokens), len(names))) @ features
+def load_model(path: Path) -> Model | None:
+    """None if the file is missing, damaged or from another version: it can be made again from the labels."""
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            if arrays["version"] != _version():
+                return None
+            vocabulary = Vocabulary(arrays["stems"], arrays["pairs"], arrays["names"])
+            return Model(vocabulary, arrays["word_weights"], arrays["mood_weights"])
+    except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile):
+        return None
+
+
+@cache
+def _version() -> str:
+    """Weights mean nothing beside other features, so the version covers the code and data behind them."""
+    folder = Path(__file__).parent
+    sources = sorted(
+        [*folder.glob("*.py"), *folder.glob("starter/*"), folder.parent / "text" / "cleaning.py"]
+    )
+    return f"{FORMAT}-{hashlib.sha256(b''.join(map(Path.read_bytes, sources))).hexdigest()[:12]}"

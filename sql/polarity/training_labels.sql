@@ -1,0 +1,16 @@
+-- One row per label with its text, in an order that follows from the content.
+-- A sampled post's weight is its share over its chance, scaled so that most weigh 1. Once a draw has
+-- taken every post, the chances are all 1.
+select
+    coalesce(labels.text, posts.text) as text,
+    label,
+    post_key,
+    if(isinf(cutoff), share, greatest(1, share * cutoff)) as weight,
+    file,
+    batch,
+    in_use
+from labels
+left join label_draws using (post_key)
+left join posts using (post_key)
+where coalesce(labels.text, posts.text) is not null
+order by all

@@ -1,0 +1,113 @@
+"""Fitting the classifier, and deciding which of the user's labels it learns from.
+
+Three multinomial Naive Bayes fits are added up: the lexicon's totals and the words, both on the starter
+posts, and the words again on the user's labels. Each is tempered, since its features are far from
+independent. Kept apart, a few of the user's labels are not drowned by thousands of starter posts.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from sklearn.naive_bayes import MultinomialNB
+
+from trinos.polarity.features import Vocabulary
+from trinos.polarity.folds import assign_folds
+from trinos.polarity.model import Model
+from trinos.polarity.starter_data import CLASSES, starter_posts
+from trinos.text.cleaning import tokenise
+
+SMOOTHING = 0.25
+LEXICON_WEIGHT, STARTER_WEIGHT, LABELS_WEIGHT = 0.55, 0.4, 0.65
+# In place of the labels' own shares, which say how they were gathered and not what people post.
+LOG_PRIOR = (0.3, 0.65, 0.0)
+
+Rows = NDArray[np.bool_]
+
+
+class Trainer:
+    """The starter posts and the user's labelled texts, read once for any number of fits.
+
+    A label is a place in CLASSES. `names`, such as the cities being compared, never count as evidence.
+    """
+
+    def __init__(self, texts: Sequence[str] = (), labels: ArrayLike = (), names: Sequence[str] = ()) -> None:
+        starter_texts, starter_labels = starter_posts()
+        self.starter_labels, self.labels = np.array(starter_labels), np.asarray(labels, np.int64)
+        self._tokens = tokenise([*starter_texts, *texts])
+        self._vocabulary = Vocabulary.learn(self._tokens, names)
+        [features] = self._vocabulary.describe(self._tokens, block=len(self._tokens))
+        self._starter, self._own = features[: len(starter_texts)], features[len(starter_texts) :]
+        self._starter_model = self._fit_starter(np.ones(len(starter_texts), bool))
+        self._folds = assign_folds(tokenise(texts))
+
+    def fit(self, used: Rows | None = None) -> Model:
+        """The model that learns from the starter data and these labels (by default, all)."""
+        rows = slice(None) if used is None else used
+        learned = LABELS_WEIGHT * _evidence(self._own.words[rows], self.labels[rows])
+        base = self._starter_model
+        return Model(self._vocabulary, base.word_weights + learned, base.mood_weights)
+
+    def held_out(self, used: Rows) -> NDArray[np.float64]:
+        """Probabilities for every labelled text, from models that saw neither it nor a near-copy."""
+        chances = np.zeros((len(self.labels), len(CLASSES)))
+        for fold in np.unique(self._folds):
+            out = self._folds == fold
+            chances[out] = self.fit(used & ~out).weigh(self._own[out])
+        return chances
+
+    def held_out_starter(self) -> NDArray[np.float64]:
+        """The same for the starter posts, without the user's labels."""
+        folds = assign_folds(self._tokens)[: len(self.starter_labels)]
+        chances = np.zeros((len(folds), len(CLASSES)))
+        for fold in np.unique(folds):
+            chances[folds == fold] = self._fit_starter(folds != fold).weigh(self._starter[folds == fold])
+        return chances
+
+    def admit(self, used: Rows, batches: NDArray[np.int64], sampled: Rows) -> Rows:
+        """`used`, plus each waiting batch of labels that leaves the model no worse on held-out labels.
+
+        Batches are tried in order, then all that are left together, since small ones can fail by chance.
+        """
+        for batch in [*np.unique(batches[~used]), None]:
+            new = ~used if batch is None else ~used & (batches == batch)
+            if not new.any():
+                continue
+            # Log loss, because a few dozen labels move F1 mostly by chance.
+            harm = self._losses(used | new) - self._losses(used)
+            # A large batch of wrong labels agrees with itself, so the earlier labels get a veto,
+            # except against a sample of the very posts that are to be classified.
+            vetoed = not sampled[new].all() and _clearly_positive(harm[used])
+            if harm[used | new].mean() <= 1e-9 and not vetoed:
+                used = used | new
+        return used
+
+    def _losses(self, used: Rows) -> NDArray[np.float64]:
+        return -np.log(self.held_out(used)[np.arange(len(self.labels)), self.labels].clip(1e-12))
+
+    def _fit_starter(self, rows: Rows) -> Model:
+        features, labels = self._starter[rows], self.starter_labels[rows]
+        moods = LEXICON_WEIGHT * _evidence(sparse.csr_array(features.moods), labels, top_up=False)
+        moods[-1] += LOG_PRIOR  # The last mood feature is a constant.
+        return Model(self._vocabulary, STARTER_WEIGHT * _evidence(features.words, labels), moods)
+
+
+def _evidence(
+    counts: sparse.csr_array, labels: NDArray[np.int64], top_up: bool = True
+) -> NDArray[np.float64]:
+    """Each feature's log-likelihood in each class, less its mean over the classes."""
+    totals = np.bincount(labels, counts.sum(axis=1), len(CLASSES))
+    # Smaller classes are topped up with the average post. A rare or absent class then has nothing for
+    # or against it, where smoothing alone would hand it every rare word.
+    average = counts.sum(axis=0) / max(totals.sum(), 1e-9)
+    padding = sparse.csr_array(np.outer((totals.max() - totals) * top_up, average))
+    bayes = MultinomialNB(alpha=SMOOTHING).fit(
+        sparse.vstack([counts, padding]), [*labels, *range(len(CLASSES))]
+    )
+    return (bayes.feature_log_prob_ - bayes.feature_log_prob_.mean(axis=0)).T.copy()
+
+
+def _clearly_positive(values: NDArray[np.float64]) -> bool:
+    """Whether the mean is over 0.01, about a point of F1 if they are losses, by two standard errors."""
+    return len(values) > 1 and values.mean() - 2 * values.std(ddof=1) / len(values) ** 0.5 > 0.01
