@@ -1,24 +1,82 @@
-"""From each post's polarity and topic to each city and month's shares."""
+"""From each post's polarity and topic to each city and month's shares, and how they changed."""
 
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from trinos.database import Connection
+from trinos.estimates.calibration import CLASSES, Calibration, Sample, UnusableSample
+from trinos.estimates.polarity import polarity_tables
+from trinos.estimates.roster import Roster
+from trinos.estimates.topics import topic_tables
+from trinos.progress import log
 from trinos.settings import load_settings
 from trinos.sql import read_sql
-from trinos.workbench import build, open_workbench
+from trinos.workbench import build, open_workbench, store
 from trinos.workspace import Workspace
 
 
 @task(cache_policy=NO_CACHE)
 def summarise(home: Path) -> None:
-    """Work out the shares and their intervals, and withhold the thin cells."""
+    """Work out the shares and their intervals, withhold the thin cells, and compare the others."""
     workspace = Workspace(home)
     with open_workbench(workspace) as db:
-        db.execute(read_sql("summarise/macros"))
         build(db, "summarise/months", timezone=load_settings(workspace).timezone.key)
-        build(db, "summarise/author_counts")
-        build(db, "summarise/polarity_shares")
-        build(db, "summarise/topic_shares")
-        db.execute(read_sql("summarise/create_changes"))
+        build_figures(db)
+        [(note,)] = db.execute("select note from calibration").fetchall()
+    log.info(note)
+
+
+def build_figures(db: Connection) -> None:
+    """Everything that follows from the classified posts, their cells and the months' coverage."""
+    db.execute(read_sql("summarise/macros"))
+    build(db, "summarise/cell_links")
+    build(db, "summarise/numbered_topics")
+    links = db.sql("from cell_links order by cell").fetchnumpy()
+    posts = db.sql(read_sql("summarise/measured_posts")).to_arrow_table()
+    cell, author, topic, polarity = (
+        posts[name].to_numpy() for name in ("cell", "author", "topic", "polarity")
+    )
+    roster = Roster(cell, author, np.asarray(links["whole"]), np.asarray(links["previous"]))
+    [(topics,)] = db.execute("select count(*) from topics").fetchall()
+
+    for subject, (estimates, differences) in {
+        "polarity": polarity_tables(roster, polarity, _calibrate(db, roster, posts)),
+        "topic": topic_tables(roster, topic, topics, polarity),
+    }.items():
+        store(db, f"{subject}_estimates", estimates)
+        store(db, f"{subject}_differences", differences)
+    for table in (
+        "polarity_sides",
+        "polarity_shares",
+        "topic_shares",
+        "comparisons",
+        "changes",
+        "change_drivers",
+    ):
+        build(db, f"summarise/{table}")
+
+
+def _calibrate(db: Connection, roster: Roster, posts: pa.Table) -> Calibration | None:
+    """Calibrate if the sample allows, and record which way it went."""
+    sampled = np.flatnonzero(posts["label"].is_valid().to_numpy())
+    sample = Sample(sampled, *(posts[name].take(sampled).to_numpy() for name in ("label", "weight")))
+    chances = np.column_stack([posts[f"p_{name}"].to_numpy() for name in CLASSES])
+    try:
+        calibration = Calibration(roster, chances, sample)
+        note = (
+            f"Shares are calibrated with {len(sampled):,} sampled labels. "
+            "Their intervals include the classifier's error, so a cell needs more authors to be shown."
+        )
+    except UnusableSample as reason:
+        calibration = None
+        note = (
+            f"Shares are as classified, which understates differences: {reason}. "
+            f"To calibrate them, label {'more ' if len(sampled) else ''}posts from `trinos labels sample`."
+        )
+    method = "calibrated" if calibration else "counted"
+    store(db, "calibration", pa.table({"method": [method], "labels": [len(sampled)], "note": [note]}))
+    return calibration
