@@ -1,1 +1,14 @@
 """Prefect flows: the order of the steps, nothing else."""
+
+import logging
+
+from prefect.context import FlowRunContext
+from prefect.logging.handlers import APILogHandler
+
+from trinos.progress import log
+
+# What the library says during a run also goes to that run's log in the UI, whoever started it.
+_to_the_ui = APILogHandler()
+_to_the_ui.addFilter(lambda record: FlowRunContext.get() is not None)
+log.addHandler(_to_the_ui)
+log.setLevel(logging.INFO)

@@ -1,10 +1,14 @@
 """The main job."""
 
+from datetime import datetime
 from pathlib import Path
 
 from prefect import flow
+from prefect.context import FlowRunContext
+from prefect.states import Completed, State
 
 from trinos.runs import recorded_run
+from trinos.tasks.artifacts import leave_artifacts
 from trinos.tasks.clean import clean_posts
 from trinos.tasks.polarity import train_polarity
 from trinos.tasks.publish import publish
@@ -15,13 +19,16 @@ from trinos.tasks.topics import train_topics
 
 
 @flow
-def nightly(home: Path) -> None:
+def nightly(home: Path, full_sweep: bool = False) -> State[None] | None:
     """Retrain both models and publish the city and month summaries.
 
     Args:
         home: The workspace folder, as an absolute path.
+        full_sweep: Try every number of topics afresh, even if nothing is new.
     """
-    with recorded_run(home) as run_id:
+    with recorded_run(home, full_sweep, _due()) as run_id, leave_artifacts(home):
+        if run_id is None:
+            return Completed(name="Skipped", message="The published results are up to date.")
         clean_posts(home)
         check_posts(home)
         count_terms(home)
@@ -30,3 +37,10 @@ def nightly(home: Path) -> None:
         summarise(home)
         check_summaries(home)
         publish(home, run_id)
+    return None
+
+
+def _due() -> datetime | None:
+    """When a schedule meant this run to start. None for a run that somebody asked for."""
+    run = (context := FlowRunContext.get()) and context.flow_run
+    return run.expected_start_time if run and run.auto_scheduled else None

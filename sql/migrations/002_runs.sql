@@ -8,5 +8,15 @@ create table runs (
     posts_analysed bigint,
     k integer,
     settings json not null,
-    version varchar not null
+    version varchar not null,
+    libraries json not null,
+    full_sweep boolean not null,    -- whether one was asked for
+    fingerprint varchar not null,   -- of the warehouse, settings, code and month, at the start
+    outputs varchar                 -- a digest of what it left, once it has published
+);
+
+-- One row per file in the inbox that was loaded or refused. Key: file.
+create table inbox_files (
+    file varchar primary key,
+    state varchar not null          -- its size, time and permissions then
 );

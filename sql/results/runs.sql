@@ -1,6 +1,7 @@
 -- One row per run so far. Key: run_id.
 create table results.runs as
-select run_id, started_at, finished_at, status, message, posts_analysed, k, settings, version
+select run_id, started_at, finished_at, status, message, posts_analysed, k, settings, version,
+    libraries, fingerprint
 from runs
 order by run_id;
 
@@ -14,3 +15,5 @@ comment on column results.runs.posts_analysed is 'Posts that counted.';
 comment on column results.runs.k is 'The number of topics.';
 comment on column results.runs.settings is 'The settings in force, as JSON.';
 comment on column results.runs.version is 'The version of Trinos.';
+comment on column results.runs.libraries is 'The versions of Python and of the libraries, as JSON.';
+comment on column results.runs.fingerprint is 'A digest of the data, settings, code and month that it started from.';

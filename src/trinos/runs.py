@@ -1,13 +1,16 @@
 """One run at a time per workspace, and the record of how each ended."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from trinos.errors import Blocked
+from trinos.fingerprints import input_fingerprint, library_versions, output_fingerprint
 from trinos.progress import log
 from trinos.releases import current_release
 from trinos.settings import load_settings
@@ -17,10 +20,12 @@ from trinos.workspace import Workspace
 
 
 @contextmanager
-def recorded_run(home: Path) -> Iterator[int]:
-    """Wait for any other run, then give this one its id. The system frees the lock if the process dies."""
+def recorded_run(home: Path, full_sweep: bool = False, due: datetime | None = None) -> Iterator[int | None]:
+    """Wait for any other run, then give this one its id, or None if it is needless.
+
+    `due` is the time that a schedule set for it. The system frees the lock if the process dies.
+    """
     workspace = Workspace(home)
-    settings = load_settings(workspace)
     workspace.create()
     lock = FileLock(workspace.lock("run"))
     try:
@@ -30,10 +35,9 @@ def recorded_run(home: Path) -> Iterator[int]:
         lock.acquire()
     try:
         _close(workspace, "interrupted")
-        with open_warehouse(workspace) as db:
-            [(run_id,)] = db.execute(
-                read_sql("runs/start"), [settings.model_dump_json(), version("trinos")]
-            ).fetchall()
+        if (run_id := _start(workspace, full_sweep, due)) is None:
+            yield None
+            return
         try:
             yield run_id
         except Exception as error:
@@ -41,8 +45,29 @@ def recorded_run(home: Path) -> Iterator[int]:
             raise
         finally:
             _close(workspace, "interrupted")
+        with open_warehouse(workspace) as db:
+            db.execute(
+                "update runs set outputs = ? where run_id = ?", [output_fingerprint(db, workspace), run_id]
+            )
     finally:
         lock.release()
+
+
+def _start(workspace: Workspace, full_sweep: bool, due: datetime | None) -> int | None:
+    settings = load_settings(workspace)
+    with open_warehouse(workspace) as db:
+        asked = {"full_sweep": full_sweep, "fingerprint": input_fingerprint(db, settings)}
+        found = {"due": due, "outputs": output_fingerprint(db, workspace)}
+        for (reason,) in db.execute(read_sql("runs/needless"), asked | found).fetchall():
+            log.info(reason)
+            return None
+        record = {
+            "settings": settings.model_dump_json(),
+            "version": version("trinos"),
+            "libraries": json.dumps(library_versions()),
+        }
+        [(run_id,)] = db.execute(read_sql("runs/start"), asked | record).fetchall()
+    return run_id
 
 
 def _close(workspace: Workspace, status: str, message: str | None = None) -> None:

@@ -63,5 +63,25 @@ class Workspace:
     def polarity_model(self) -> Path:
         return self.models / "polarity.npz"
 
+    @property
+    def inbox(self) -> Path:
+        return self.home / "inbox"
+
+    @property
+    def prefect(self) -> Path:
+        return self.home / "prefect"
+
+    @property
+    def prefect_log(self) -> Path:
+        return self.prefect / "errors.log"
+
+    @property
+    def prefect_login(self) -> Path:
+        return self.prefect / "login"
+
+    @property
+    def prefect_address(self) -> Path:
+        return self.prefect / "address"
+
     def lock(self, name: str) -> Path:
         return self.home / "locks" / f"{name}.lock"

@@ -1,24 +1,104 @@
 """The Prefect server that a command's flows report to."""
 
+import gc
 import os
+import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from urllib.request import getproxies
 
+import typer
+
+from trinos.cli.local_server import client_settings, served_api, start_server
+from trinos.errors import TrinosError
 from trinos.progress import log
 from trinos.workspace import Workspace
 
 
 @contextmanager
 def prefect_api(workspace: Workspace) -> Iterator[None]:
-    """Enter before importing Prefect, which reads its settings once."""
+    """The user's own server, else this workspace's `trinos serve`, else one that ends with the block.
+
+    Import flows inside the block: Prefect reads its settings once, and a new server boots meanwhile.
+    """
     workspace.create()
-    log.info("Starting Prefect")
-    defaults = {
-        "PREFECT_HOME": str(workspace.home / "prefect"),
-        "PREFECT_LOGGING_LEVEL": "CRITICAL",
-        "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
-        "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "120",
-        "DO_NOT_TRACK": "1",
-    }
-    os.environ.update(defaults | dict(os.environ))
-    yield
+    # Importing the flows makes a million objects that all stay; searching them for cycles is wasted.
+    gc.set_threshold(200_000)
+    keep_local()
+    with ExitStack() as stack:
+        own_api = _configured_api()
+        if not own_api:
+            log.info("Starting Prefect")
+            api, login = served_api(workspace) or stack.enter_context(start_server(workspace))[1:]
+            for name in [name for name in os.environ if name.startswith("PREFECT_")]:
+                del os.environ[name]
+            os.environ.update(client_settings(workspace, api, login))
+        # Prefect's own lines still reach the run's log in the UI.
+        os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
+        os.environ["PREFECT_INTERNAL_LOGGING_LEVEL"] = "CRITICAL"
+        if own_api:
+            _check_reachable(own_api)
+        stack.callback(_send_the_rest)
+        with _plain_errors(workspace):
+            yield
+
+
+def keep_local() -> None:
+    """No analytics, and no proxy between processes of this machine. Requests to X still use one."""
+    os.environ["DO_NOT_TRACK"] = "1"
+    if proxies := getproxies():
+        proxies["no"] = ",".join(filter(None, [proxies.get("no"), "127.0.0.1", "localhost"]))
+        if not proxies["no"].startswith("*,"):
+            # All of them, because one variable in the environment hides the system's own settings.
+            os.environ.update({f"{scheme}_proxy": address for scheme, address in proxies.items()})
+
+
+def _configured_api() -> str | None:
+    from prefect.settings import Settings
+
+    return Settings().api.url
+
+
+def _check_reachable(api: str) -> None:
+    import httpx
+    from prefect.client.orchestration import get_client
+    from prefect.settings import temporary_settings
+
+    try:
+        with (
+            temporary_settings({"client.max_retries": 0, "api.request_timeout": 10}),
+            get_client(sync_client=True) as client,
+        ):
+            client.request("POST", "/flows/count")
+    except (httpx.HTTPError, httpx.InvalidURL, RuntimeError) as error:
+        refused = isinstance(error, httpx.HTTPStatusError) and error.response.status_code in (401, 403)
+        remedy = "Check PREFECT_API_AUTH_STRING or PREFECT_API_KEY" if refused else "Start it"
+        raise TrinosError(
+            f"Your Prefect server at {httpx.URL(api).copy_with(userinfo=b'')} "
+            f"{'refused the login' if refused else 'cannot be reached'}. "
+            f"{remedy}, or set PREFECT_API_URL to nothing for Trinos to start its own."
+        ) from error
+
+
+def _send_the_rest() -> None:
+    """Task states and log lines travel in the background, and must arrive before the server stops."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    EventsWorker.drain_all(timeout=5)
+    APILogWorker.drain_all(timeout=5)
+    gc.freeze()  # Halves the time that Python takes to exit.
+
+
+@contextmanager
+def _plain_errors(workspace: Workspace) -> Iterator[None]:
+    try:
+        yield
+    except (TrinosError, typer.Exit):
+        raise
+    except Exception as error:
+        workspace.prefect.mkdir(exist_ok=True)
+        with workspace.prefect_log.open("a", encoding="utf-8", errors="replace") as file:
+            traceback.print_exception(error, file=file)
+        cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+        raise TrinosError(f"The run failed ({cause}). The details are in {workspace.prefect_log}.") from error

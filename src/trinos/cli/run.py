@@ -24,6 +24,9 @@ def run(
     column: Column = None,
     day_order: DayOrder = None,
     zone: Zone = None,
+    full_sweep: Annotated[
+        bool, typer.Option("--full-sweep", help="Try every number of topics afresh, even if nothing is new.")
+    ] = False,
 ) -> None:
     """Load any files given, retrain both models and publish the summaries.
 
@@ -34,7 +37,7 @@ def run(
         raise TrinosError(f"{missing[0]}: no such file or folder.")
     if not paths and not workspace.warehouse.exists():
         raise TrinosError(f"{home} has no posts. Give a file, as in `trinos run tuits.csv`.")
-    _run(workspace, paths or [], import_options(collection, column, day_order, zone))
+    _run(workspace, paths or [], import_options(collection, column, day_order, zone), full_sweep)
 
 
 def demo(
@@ -55,7 +58,7 @@ def demo(
     _run(workspace, [write_sample(workspace)], ImportOptions(collection=DEMO_COLLECTION))
 
 
-def _run(workspace: Workspace, paths: list[Path], options: "ImportOptions") -> None:
+def _run(workspace: Workspace, paths: list[Path], options: "ImportOptions", full_sweep: bool = False) -> None:
     from trinos.cli.closing import closing_summary
     from trinos.cli.prefect_api import prefect_api
     from trinos.settings import load_settings
@@ -68,7 +71,7 @@ def _run(workspace: Workspace, paths: list[Path], options: "ImportOptions") -> N
         refused = [bool(report.refused) for report in ingest(workspace.home, paths, options)] if paths else []
         if refused and all(refused):
             raise TrinosError("No file could be loaded, so nothing was run.")
-        nightly(workspace.home)
+        nightly(workspace.home, full_sweep)
     typer.echo(closing_summary(workspace))
     if any(refused):
         raise TrinosError(f"The results leave out {sum(refused)} refused of {len(refused)} files; see above.")

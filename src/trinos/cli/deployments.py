@@ -1,0 +1,100 @@
+"""Serves the deployments of prefect.yaml from this process, with no work pool."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import yaml
+from prefect.blocks.system import Secret
+from prefect.client.orchestration import PrefectClient, get_client
+from prefect.client.schemas.filters import FlowRunFilter
+from prefect.deployments.runner import RunnerDeployment
+from prefect.flows import load_flow_from_entrypoint
+from prefect.runner import Runner
+from prefect.schedules import Schedule
+from prefect.states import Crashed
+from prefect.types.entrypoint import EntrypointType
+from prefect.utilities.templating import apply_values
+
+import trinos.flows
+from trinos.cli.options import DEFAULT_HOME
+from trinos.workspace import Workspace
+
+# Beside the flows folder, in a checkout and in an installed package alike.
+PREFECT_YAML = Path(trinos.flows.__file__).parents[1] / "prefect.yaml"
+
+_TOKEN_VARIABLE, _TOKEN_BLOCK = "TRINOS_X_BEARER_TOKEN", "trinos-x-bearer-token"
+
+
+def find_workspace() -> dict[str, str]:
+    """The build step of prefect.yaml: the workspace that `trinos` would use from this folder."""
+    return {"home": str(Path(os.environ.get("TRINOS_HOME") or DEFAULT_HOME).absolute())}
+
+
+def serve_deployments(workspace: Workspace, announce: Callable[[str], None], stop: threading.Event) -> None:
+    """Register the deployments, announce whether streaming is on, and start their runs until told to stop."""
+    asyncio.run(_serve(workspace, announce, stop))
+
+
+async def _serve(workspace: Workspace, announce: Callable[[str], None], stop: threading.Event) -> None:
+    runner = Runner("trinos", pause_on_shutdown=False)
+    async with get_client() as client:
+        await _close_abandoned_runs(client)
+        has_token = await _has_token()
+        paused = {known.name for known in await client.read_deployments() if known.paused}
+        for entry in yaml.safe_load(PREFECT_YAML.read_bytes())["deployments"]:
+            tags = entry.get("tags", [])
+            usable = has_token or "needs-token" not in tags
+            deployment = _deployment(entry if usable else entry | {"schedules": []}, workspace)
+            deployment.paused = entry["name"] in paused
+            deployment_id = await runner.aadd_deployment(deployment)
+            if usable and "always-on" in tags:
+                await _start_now(client, deployment_id)
+    running = asyncio.create_task(runner.start())
+    while not (runner.started or running.done()):
+        await asyncio.sleep(0.05)
+    announce("on" if has_token else f"off: no token. Set {_TOKEN_VARIABLE} and start again to collect.")
+    while not (stop.is_set() or running.done()):
+        await asyncio.sleep(0.1)
+    if runner.started:
+        await runner.astop()
+    await running
+
+
+def _deployment(entry: dict[str, Any], workspace: Workspace) -> RunnerDeployment:
+    return RunnerDeployment.from_flow(
+        load_flow_from_entrypoint(entry["entrypoint"]),
+        name=entry["name"],
+        description=entry["description"],
+        tags=entry.get("tags"),
+        parameters=apply_values(entry["parameters"], {"workspace": {"home": str(workspace.home)}}),
+        schedules=[Schedule(**schedule) for schedule in entry.get("schedules", [])],
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+
+
+async def _has_token() -> bool:
+    try:
+        return bool(os.environ.get(_TOKEN_VARIABLE) or await Secret.aload(_TOKEN_BLOCK))
+    except ValueError:
+        return False
+
+
+async def _start_now(client: PrefectClient, deployment_id: UUID) -> None:
+    """Without waiting for the schedule, unless the user has paused it: collection costs money."""
+    deployment = await client.read_deployment(deployment_id)
+    if not deployment.paused and any(schedule.active for schedule in deployment.schedules):
+        await client.create_flow_run_from_deployment(deployment_id)
+
+
+async def _close_abandoned_runs(client: PrefectClient) -> None:
+    """After a crash or a reboot, the UI would show them as running for ever."""
+    unfinished = {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}
+    abandoned = FlowRunFilter.model_validate({"deployment_id": {"is_null_": False}, "state": unfinished})
+    for run in await client.read_flow_runs(flow_run_filter=abandoned):
+        state = Crashed(message="The server stopped before this run ended.")
+        await client.set_flow_run_state(run.id, state, force=True)

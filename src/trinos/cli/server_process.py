@@ -1,0 +1,153 @@
+"""The process of a workspace's own Prefect server. It ends, with its runs, when its input closes.
+
+It reads one line of JSON, and answers with lines of [ok, message]: first its address, then, if it
+serves the deployments, whether it is collecting.
+"""
+
+import asyncio
+import gc
+import json
+import os
+import socket
+import sqlite3
+import sys
+import threading
+import time
+import traceback
+from contextlib import closing
+from pathlib import Path
+
+from filelock import FileLock
+
+from trinos.cli.local_server import GRACE_SECONDS, client_settings, end_group
+from trinos.errors import TrinosError
+from trinos.workspace import Workspace
+
+_DATABASE = "prefect.db"
+_started, _stop = threading.Event(), threading.Event()
+
+
+def _run(home: str, port: int, login: str, deploy: bool) -> None:
+    workspace = Workspace(Path(home))
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise TrinosError(f"Port {port} cannot be used ({reason}). Choose another with --port.") from error
+    # Otherwise each answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    _say(True, f"{origin}/api")
+    os.environ.update(client_settings(workspace, f"{origin}/api", login))
+    os.environ.update(_server_settings(workspace, origin, login, deploy))
+
+    gc.disable()
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    _migrate(workspace)
+    app = create_app(ephemeral=not deploy)
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=2))
+    gc.freeze()
+    gc.enable()
+
+    # In a thread, to leave this one to the deployments.
+    serving = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+    serving.start()
+    while not server.started:
+        if not serving.is_alive():
+            return
+        time.sleep(0.02)
+    if deploy:
+        from trinos.cli.deployments import serve_deployments
+
+        serve_deployments(workspace, _announce, _stop)
+    else:
+        _started.set()
+        _stop.wait()
+    server.should_exit = True
+    serving.join()
+
+
+def _server_settings(workspace: Workspace, origin: str, login: str, deploy: bool) -> dict[str, str]:
+    server = {
+        "ANALYTICS_ENABLED": False,
+        "API_AUTH_STRING": login,
+        "API_CORS_ALLOWED_ORIGINS": origin,
+        # Relative, because a folder's name could hold characters that mean something in a URL.
+        "DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{_DATABASE}",
+        "DATABASE_MIGRATE_ON_START": False,
+        "REGISTER_BLOCKS_ON_START": deploy,
+        "MEMOIZE_BLOCK_AUTO_REGISTRATION": deploy,
+        "SERVICES_TRIGGERS_ENABLED": deploy,
+        "SERVICES_EVENT_PERSISTER_ENABLED": deploy,
+        "SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",
+        "SERVICES_DB_VACUUM_RETENTION_PERIOD": "P30D",
+        "UI_API_URL": "/api",
+        "UI_SHOW_PROMOTIONAL_CONTENT": False,
+        # By default the UI is unpacked into the installation, which may be read-only.
+        "UI_STATIC_DIRECTORY": workspace.prefect / "ui",
+    }
+    return {f"PREFECT_SERVER_{name}": str(value) for name, value in server.items()} | {
+        "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING",
+        "PREFECT_RUNNER_POLL_FREQUENCY": "3",
+    }
+
+
+def _migrate(workspace: Workspace) -> None:
+    """Bring the history up to date. Not every step is atomic, so a first try that was killed starts over."""
+    from prefect.server.database import provide_database_interface
+
+    with FileLock(workspace.lock("prefect")):
+        if not _finished_once():
+            for leftover in Path().glob(f"{_DATABASE}*"):
+                leftover.unlink()
+        asyncio.run(provide_database_interface().create_db())
+        with closing(sqlite3.connect(_DATABASE)) as history:
+            history.execute("pragma user_version = 1")
+
+
+def _finished_once() -> bool:
+    """False for a damaged file too, which is set aside: it must not stop the runs."""
+    try:
+        with closing(sqlite3.connect(_DATABASE)) as history:
+            return history.execute("pragma user_version").fetchall() == [(1,)]
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        Path(_DATABASE).replace(f"damaged-{_DATABASE}")
+        return False
+
+
+def _announce(message: str) -> None:
+    _started.set()
+    _say(True, message)
+
+
+def _say(ok: bool, message: str) -> None:
+    print(json.dumps([ok, message]), file=_parent, flush=True)
+
+
+def _outlive_nobody() -> None:
+    """The system closes our input however the command ends, kill -9 included."""
+    sys.stdin.read()
+    _stop.set()
+    if _started.is_set():
+        time.sleep(GRACE_SECONDS)
+    end_group(os.getpid())
+
+
+if __name__ == "__main__":
+    # What the runs print goes to the log, and not between our messages.
+    _parent = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    try:
+        order = json.loads(sys.stdin.readline())
+        threading.Thread(target=_outlive_nobody, daemon=True).start()
+        _run(**order)
+    except TrinosError as error:
+        _say(False, str(error))
+    except Exception:
+        traceback.print_exc()
+    finally:
+        end_group(os.getpid())
