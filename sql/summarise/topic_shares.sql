@@ -1,65 +1,40 @@
 -- One row per cell and topic. Key: (cell, topic_id). Shares are of the posts that have a topic.
-with own_shares as (
-    select
-        cell,
-        voice,
-        topic_id,
-        posts,
-        posts / sum(posts) over (partition by cell, voice) as share,
-        (positive - negative) / posts as net
-    from author_counts
-    where topic_id is not null
-),
-
-speakers as (
-    select cell, count(distinct voice) as speakers
-    from own_shares
-    group by cell
-),
-
-sums as (
-    select
-        cell,
-        topic_id,
-        sum(posts)::bigint as posts,
-        count(*) as authors,
-        exact_sum(share) as total,
-        exact_sum(share * share) as squares,
-        if(count(*) >= min_authors(), mean_net(net), null) as net
-    from own_shares
-    group by cell, topic_id
+with counts as (
+    select city, month, topic_id, count(*) as posts
+    from analysed_posts
+    join post_topics using (position)
+    group by grouping sets ((city, month, topic_id), (month, topic_id))
 ),
 
 judged as (
     select
-        cell,
-        city,
-        month,
-        topic_id,
-        label,
-        coalesce(sums.posts, 0) as posts,
-        coalesce(sums.authors, 0) as authors,
-        estimate(speakers, coalesce(total, 0), coalesce(squares, 0)) as share,
-        sums.net,
-        coalesce(
-            polarity_shares.withheld,
-            if(coalesce(speakers, 0) < min_authors(), too_few_authors() || ' with a topic', null)
-        ) as withheld
-    from polarity_shares
-    cross join topics
-    left join speakers using (cell)
-    left join sums using (cell, topic_id)
+        cell, cells.city, cells.month, topics.topic_id, label, topic_estimates.*,
+        coalesce(counts.posts, 0) as posts,
+        coalesce(withheld, if(speakers < min_authors(), too_few_authors() || ' with a topic', null)) as withheld
+    from polarity_shares as cells
+    join topic_estimates on side = cell
+    join numbered_topics as topics using (topic)
+    left join counts
+        on counts.city is not distinct from cells.city
+        and counts.month = cells.month
+        and counts.topic_id = topics.topic_id
 ),
 
-shown as (
-    select
-        cell, topic_id, posts, authors,
-        share.mean as share, share.low as share_low, share.high as share_high,
-        net.mean as net, net.low as net_low, net.high as net_high
+shares as (
+    select cell, topic_id, posts, authors::bigint as authors, share, share_low, share_high
     from judged
     where withheld is null
+),
+
+moods as (
+    select cell, topic_id, net, net_low, net_high
+    from judged
+    where withheld is null and authors >= min_authors()
 )
 
-select cell, city, month, topic_id, label, shown.* exclude (cell, topic_id), withheld
+select
+    cell, city, month, topic_id, label,
+    shares.* exclude (cell, topic_id), moods.* exclude (cell, topic_id), withheld
 from judged
-left join shown using (cell, topic_id)
+left join shares using (cell, topic_id)
+left join moods using (cell, topic_id)
