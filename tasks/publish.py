@@ -5,7 +5,7 @@ from pathlib import Path
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from trinos.database import attach, connect
+from trinos.database import attach, connect, transaction
 from trinos.progress import log
 from trinos.public import public_tables, write_tables
 from trinos.releases import new_release
@@ -25,8 +25,9 @@ def publish(home: Path, run_id: int) -> None:
         with open_workbench(workspace) as db:
             # DuckDB 1.x cannot open the default format.
             attach(db, release.results, "results", "(storage_version 'v1.0.0')")
-            for name in list_sql("results"):
-                db.execute(read_sql(name))
+            with transaction(db):
+                for name in list_sql("results"):
+                    db.execute(read_sql(name))
         release.public.mkdir()
         with connect(release.results, read_only=True) as results:
             write_tables(public_tables(results), release.public)
