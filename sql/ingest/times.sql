@@ -4,7 +4,7 @@
 create macro reading(clock, east) as {day_first: clock::timestamp, month_first: clock::timestamp, east: east::integer};
 
 create macro clock_time(year, month, day, seconds) as
-    try(make_date(case when year < 100 then year + 2000 else year end, month, day) + to_seconds(seconds));
+    try(make_date(case when year < 100 then year + 2000 when year < 10000 then year end, month, day) + to_seconds(seconds));
 
 -- Seconds, milliseconds, microseconds or nanoseconds since 1970; yyyymmdd; or a spreadsheet's days.
 create macro numeric_time(number) as case

@@ -46,6 +46,8 @@ SHAPES = {
     "v1.1 in UTF-16": json.dumps(V1, ensure_ascii=False).encode("utf-16"),
     "v2 page": [{"data": [PLACED], "includes": INCLUDES}, {"meta": {"result_count": 0}}],
     "v2 stream": [{"errors": [{"title": "x"}]}, {"data": PLACED, "includes": INCLUDES}],
+    "v2 stream, author second": [{"data": PLACED, "includes": INCLUDES}],
+    "v2 stream, author first": [{"data": PLACED, "includes": INCLUDES | {"users": [USER]}}],
     "twarc flattened": [V2 | {"author": USER, "geo": V2_PLACE}],
     "Zeeschuimer": [{"id": 1, "data": {"tweet": CAPTURE}}],
     "mixed": [V1 | {"user": None, "place": None}, {"data": PLACED, "includes": INCLUDES}],

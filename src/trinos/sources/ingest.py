@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 
 from trinos.errors import TrinosError
@@ -47,17 +49,28 @@ def ingest_file(
         key = load_key(workspace, warehouse)
         if earlier := earlier_report(warehouse, source):
             return earlier
-    with open_scratch(workspace, origin, settings, key) as scratch:
+    with _explain_failures(path), open_scratch(workspace, origin, settings, key) as scratch:
         try:
             report = parse_file(scratch, path, options, settings)
         except TrinosError as error:
             return FileReport(path, refused=str(error))
-        except (pa.ArrowException, *READ_ERRORS) as error:
+        except (pa.ArrowException, duckdb.DataError, duckdb.NotImplementedException, *READ_ERRORS) as error:
             return _unreadable(path, error)
         with open_warehouse(workspace) as warehouse:
             limit_resources(warehouse, settings)
             # Another command may have loaded the file meanwhile.
             return earlier_report(warehouse, source) or merge_import(warehouse, scratch, source, report)
+
+
+@contextmanager
+def _explain_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException) as error:
+        cause = str(error).splitlines()[0]
+        raise TrinosError(
+            f"{path} was not loaded ({cause}). Free some disk space and load it again."
+        ) from error
 
 
 def _unreadable(path: Path, error: BaseException) -> FileReport:

@@ -18,13 +18,25 @@ BATCH_BYTES = 2 << 20
 # Where a record keeps its posts when it is not one itself.
 ENVELOPES = ("data.tweet", "data", "tweet", "statuses", "tweets", "results", "_source")
 _RECORDS = pa.schema({"line": pa.int64(), "record": pa.binary()})
-_KNOWN = {name: f"$.{name}" for name in fields.JSON_PATHS}
-# Each path costs time, so API v1.1 records, the usual bulk, are searched for their own alone.
-_V1 = {
-    name: _KNOWN[name]
-    for name in fields.JSON_PATHS
-    if name.startswith(("extended_tweet.", "retweeted_status.", "edit_history.", "user.", "place."))
-    or name in ("id_str", "created_at", "text", "full_text", "lang", "coordinates.coordinates")
+
+
+def _paths(root: str, *starts: str) -> dict[str, str]:
+    return {name: root + name for name in fields.JSON_PATHS if name.startswith(starts)}
+
+
+# Each path costs time, so the two shapes that come in bulk are searched for their own alone.
+_COMMON = ("created_at", "text", "lang", "edit_history")
+_PATHS = {
+    "any": _paths("$.", ""),
+    "v1.1": _paths(
+        "$.", *_COMMON, "id_str", "full_text", "extended_tweet", "retweeted_status", "user.", "place."
+    )
+    | {"coordinates.coordinates": "$.coordinates.coordinates"},
+    "v2 stream": _paths("$.data.", *_COMMON, "author_id", "note_", "referenced_", "entities.mentions", "geo.")
+    | {"id_str": "$.data.id"}
+    | {f"author.{key}": f"$.includes.users[0].{key}" for key in ("username", "location")}
+    | {f"place.{key}": f"$.includes.places[0].{key}" for key in ("full_name", "place_type", "country_code")}
+    | {"bbox": "$.includes.places[0].geo.bbox"},
 }
 
 
@@ -32,42 +44,56 @@ def stage_json(db: Connection, path: Path, named: Mapping[str, str]) -> list[str
     """Fill `found`, and return the names that the records use."""
     seen: dict[str, str] = {}
 
-    def with_seen(known: dict[str, str]) -> dict[str, str]:
-        names = list(seen)
-        matched = sorted({at for found in fields.match_columns(names, named).values() for at in found})
-        return known | {names[at]: seen[names[at]] for at in matched}
-
     def plan(batch: pa.RecordBatch) -> tuple[str, int]:
         first = parse(batch["record"][0].as_py())
-        is_v1 = isinstance(first, dict) and "id_str" in first
-        from_api = is_v1 or (isinstance(first, dict) and "data" in first)
-        for record in [first] if from_api else _examples(probe, batch):
+        shape = _shape(first)
+        for record in _examples(probe, batch) if shape == "any" else [first]:
             seen.update(_leaves(_first_post(record)))
-        return "v1_records" if is_v1 else "json_records", len(seen)
+        return shape, len(_matched(seen, named))
 
-    def prepare(query: str) -> str:
-        paths = with_seen(_V1 if query == "v1_records" else _KNOWN)
+    def prepare(shape: str) -> str:
+        root = "/data" if shape == "v2 stream" else ""
+        paths = {name: root + seen[name] for name in _matched(seen, named)} | _PATHS[shape]
         db.execute("set variable paths = ?", [list(paths.values())])
-        columns = fields.match_columns(list(paths), named, in_json=True)
-        return read_sql(f"ingest/{query}").format(selection=select_fields(columns))
+        selection = select_fields(fields.match_columns(list(paths), named, in_json=True))
+        return read_sql("ingest/json_records" if shape == "any" else "ingest/api_records").format(
+            selection=selection
+        )
 
     db.execute("set variable envelopes = ?", [[f"$.{name}" for name in ENVELOPES]])
     with db.cursor() as probe:
-        for (query, _), batches in groupby(_batches(read_records(path)), plan):
-            run_on_batches(db, prepare(query), _RECORDS, batches)
+        for (shape, _), batches in groupby(_batches(read_records(path)), plan):
+            run_on_batches(db, prepare(shape), _RECORDS, batches)
     if db.execute("select 1 from found where postponed is not null limit 1").fetchall():
         db.execute(
             "create view source as select line, postponed as record from found where record is not null"
         )
-        db.execute(prepare("json_records"))
+        db.execute(prepare("any"))
         db.execute("delete from found where postponed is not null")
     usable = "(text is not null and created_at is not null) or coalesce(deleted_id, notice) is not null"
     if not db.execute(f"select 1 from found where {usable} limit 1").fetchall():
         if not seen:
             raise TrinosError("the file holds no JSON objects.")
         fields.require_columns(list(seen), named)
-    fields.require_columns([*seen, *_KNOWN], named)
+    fields.require_columns([*seen, *fields.JSON_PATHS], named)
     return list(seen)
+
+
+def _shape(record: object) -> str:
+    match record:
+        case {"id_str": _}:
+            return "v1.1"
+        case {"data": {"author_id": _}}:
+            return "v2 stream"
+    return "any"
+
+
+def _matched(seen: Mapping[str, str], named: Mapping[str, str]) -> list[str]:
+    names = list(seen)
+    return [
+        names[at]
+        for at in sorted({at for found in fields.match_columns(names, named).values() for at in found})
+    ]
 
 
 def _batches(records: Iterator[Record]) -> Iterator[pa.RecordBatch]:
