@@ -1,14 +1,16 @@
 """A workspace's settings: trinos.toml, overridden by TRINOS_* variables."""
 
 import os
+import re
 import tomllib
-from typing import Literal
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    NonNegativeInt,
     PositiveInt,
     ValidationError,
     field_validator,
@@ -39,7 +41,9 @@ class City(BaseModel):
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="TRINOS_", extra="forbid", frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="TRINOS_", extra="forbid", frozen=True, hide_input_in_errors=True
+    )
 
     cities: list[City] = [
         City(name=name) for name in ("Bogotá", "Medellín", "Cali", "Cartagena", "Cúcuta", "Pereira")
@@ -51,7 +55,15 @@ class Settings(BaseSettings):
     k_values: list[int] = []
     sweep_seeds: PositiveInt = 3
     seed: int = Field(0, ge=0, lt=2**32)
+    report_language: Literal["es", "en"] = "es"
     threads: PositiveInt = os.cpu_count() or 1
+    # Collection from X. Its token is no setting, because settings are recorded with each run.
+    country: str = Field("CO", pattern="^([A-Za-z]{2})?$")
+    language: str = Field("es", pattern="^[a-z]{2,3}(-[A-Z]{2})?$")
+    keywords: list[Annotated[str, Field(pattern=r"\S")]] = []
+    areas: list[tuple[float, float, float, float]] = []
+    monthly_cap: NonNegativeInt = 10_000
+    x_api_url: str = "https://api.x.com"
 
     @field_validator("cities")
     @classmethod
@@ -68,6 +80,24 @@ class Settings(BaseSettings):
             raise ValueError("each K must be from 2 to 500")
         return sorted(set(values))
 
+    @field_validator("areas")
+    @classmethod
+    def _boxes(cls, areas: list[tuple[float, ...]]) -> list[tuple[float, ...]]:
+        if not all(
+            -180 <= west < east <= 180 and -90 <= south < north <= 90 for west, south, east, north in areas
+        ):
+            raise ValueError("each area is [west, south, east, north], in degrees")
+        return areas
+
+    @field_validator("x_api_url")
+    @classmethod
+    def _safe_for_a_token(cls, url: str) -> str:
+        if not re.fullmatch(
+            r"(https://[\w.-]+|http://(localhost|127(\.\d+){3}|\[::1\]))(:\d+)?(/[\w./-]*)?", url
+        ):
+            raise ValueError("must be like https://api.x.com; plain http is only for this machine")
+        return url
+
     @classmethod
     def settings_customise_sources(
         cls,
@@ -83,7 +113,13 @@ class Settings(BaseSettings):
 def load_settings(workspace: Workspace) -> Settings:
     path = workspace.settings
     try:
-        return Settings(**(tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}))
+        written = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+        if any(re.search("(bearer|token)$", name, re.I) for name in written):
+            raise TrinosError(
+                f"{path}: a token does not belong in a file. Delete that line and set TRINOS_X_BEARER_TOKEN, "
+                "or save a Prefect Secret block named trinos-x-bearer-token."
+            )
+        return Settings(**written)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise TrinosError(f"{path}: not valid TOML in UTF-8 ({error}).") from error
     except SettingsError as error:

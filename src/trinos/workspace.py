@@ -44,6 +44,14 @@ class Workspace:
         return self.home / "public"
 
     @property
+    def report(self) -> Path:
+        return self.public / "report.html"
+
+    @property
+    def review(self) -> Path:
+        return self.home / "review.html"
+
+    @property
     def releases(self) -> Path:
         return self.home / "releases"
 
@@ -82,6 +90,14 @@ class Workspace:
     @property
     def prefect_address(self) -> Path:
         return self.prefect / "address"
+
+    @property
+    def spool(self) -> Path:
+        return self.home / "spool"
+
+    @property
+    def spending(self) -> Path:
+        return self.home / "spending"
 
     def lock(self, name: str) -> Path:
         return self.home / "locks" / f"{name}.lock"
