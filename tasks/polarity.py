@@ -31,7 +31,7 @@ def train_polarity(home: Path) -> None:
         posts = pa.table({"position": np.arange(len(tokens), dtype=np.int32), "polarity": polarity})
         store(db, "post_polarity", _with_chances(posts, chances))
 
-        db.register("held_out_labels", _with_chances(trained.labels, trained.held_out))
+        store(db, "held_out_labels", _with_chances(trained.labels, trained.held_out))
         build(db, "polarity/calibration_sample")
         db.register("term_strengths", term_strengths(trained.model, tokens, MIN_TERM_AUTHORS))
         build(db, "polarity/classifier_terms", learned_from=learned_from, min_authors=MIN_TERM_AUTHORS)

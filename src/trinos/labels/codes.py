@@ -24,8 +24,9 @@ def plain_code(cell: str) -> str:
 
 
 def is_label(cell: str) -> bool:
+    """Whether it is a word for a polarity, or a digit that could be a code."""
     code = plain_code(cell)
-    return code in _SIGNED or _MEANINGS.get(code, SKIP) != SKIP
+    return bool(re.fullmatch(r"-?\d", code)) or _MEANINGS.get(code, SKIP) != SKIP
 
 
 def parse_codes(choices: Mapping[str, str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from trinos.labels.codes import SKIP, decide_meanings, is_label, plain_code
 from trinos.labels.sheet import ID_COLUMN, parse_sheet_id
 from trinos.sources.fields import match_columns, plain_name
 from trinos.sources.files import READ_ERRORS, is_garbled, open_text
-from trinos.sources.tables import Row, open_table
+from trinos.sources.tables import Row, open_tables
 
 # Three times the largest TASS corpus.
 MAX_ROWS = 200_000
@@ -89,8 +89,9 @@ def _read_rows(path: Path, columns: Mapping[str, str]) -> tuple[list[Row], bool]
         with open_text(path) as file:
             return _limited(_tsv_row(line, text) for line, text in enumerate(file, 1) if text.strip()), False
 
-    with open_table(path, lambda cells: _header_score(cells, columns)) as table:
-        header, rows = table.header, _limited(table.rows)
+    with open_tables(path, lambda cells: _header_score(cells, columns)) as tables:
+        header = tables[0].header
+        rows = _limited(row for table in tables if table.header == header for row in table.rows)
     if places := _named_columns(header, columns):
         rows = [row for row in rows if row[1] != header]
     elif _header_score(header, columns) == 1:
@@ -139,8 +140,15 @@ def _header_score(cells: Sequence[str], columns: Mapping[str, str]) -> float:
     """2 for a header, 1 for what could be the first row of a table without one."""
     if _named_columns(cells, columns):
         return 2
-    is_data = any(map(is_label, cells)) and any(" " in cell.strip() and not is_label(cell) for cell in cells)
+    others = [cell for cell in cells if not is_label(cell)]
+    # Split at its decimal comma, "malo;-1,0" would pass too.
+    wrongly_split = any(is_label(part) for cell in others for part in re.split("[;\t]", cell))
+    is_data = len(others) < len(cells) and any(map(_has_words, others)) and not wrongly_split
     return 1 if is_data and not columns else min(len(cells), 50) / 100
+
+
+def _has_words(cell: str) -> bool:
+    return any(character.isalpha() or not character.isascii() for character in cell)
 
 
 def _named_columns(header: Sequence[str], columns: Mapping[str, str]) -> tuple[int, int] | None:
@@ -160,6 +168,7 @@ def _evident_columns(rows: list[list[str]]) -> tuple[int, int] | None:
     columns = list(zip(*rows, strict=True))
     labels = [at for at, cells in enumerate(columns) if 2 * sum(map(is_label, cells)) > sum(map(bool, cells))]
     words = [
-        0 if at in labels else sum(len(cell.split()) for cell in cells) for at, cells in enumerate(columns)
+        0 if at in labels else sum(len(cell.split()) for cell in cells if _has_words(cell))
+        for at, cells in enumerate(columns)
     ]
     return (words.index(max(words)), labels[0]) if len(labels) == 1 else None

@@ -8,6 +8,7 @@ import pyarrow as pa
 from trinos.database import Connection
 from trinos.errors import TrinosError
 from trinos.labels.reading import LabelFile
+from trinos.sources.imports import printable
 from trinos.sql import read_sql
 
 
@@ -29,19 +30,17 @@ def store_labels(db: Connection, found: LabelFile) -> Stored:
             "or delete the sheet's first column to use it as plain labels, which do not calibrate."
         )
     [(replaced,)] = db.execute(read_sql("polarity/delete_corrected")).fetchall()
-    [(new,)] = db.execute(read_sql("polarity/insert_labels"), {"file": file_name(found.path)}).fetchall()
+    [(new,)] = db.execute(
+        read_sql("polarity/insert_labels"), {"file": printable(found.path.resolve())}
+    ).fetchall()
     return Stored(
         new, replaced, len(set(zip(found.texts, found.post_keys, found.labels, strict=True))) - offered
     )
 
 
 def remove_labels(db: Connection, path: Path) -> int:
-    [(removed,)] = db.execute("delete from labels where file = ?", [file_name(path)]).fetchall()
+    [(removed,)] = db.execute("delete from labels where file = ?", [printable(path.resolve())]).fetchall()
     if not removed:
         files = [file for (file,) in db.execute("select distinct file from labels order by file").fetchall()]
         raise TrinosError(f"No label came from {path}. Files with labels here: {', '.join(files) or 'none'}.")
     return removed
-
-
-def file_name(path: Path) -> str:
-    return str(path.resolve()).encode(errors="replace").decode()

@@ -5,9 +5,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from sklearn.metrics import average_precision_score, precision_recall_fscore_support, roc_auc_score
 
+from trinos.polarity.forms import plain_forms, stems
 from trinos.polarity.model import Model
 from trinos.polarity.starter_data import CLASSES
-from trinos.polarity.stems import plain_forms, stems
 from trinos.text.tokens import Tokens
 
 _THRESHOLDS = np.arange(101) / 100

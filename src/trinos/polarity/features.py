@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
+from trinos.polarity.forms import plain_forms, stems
 from trinos.polarity.lexicon import lexicon
-from trinos.polarity.stems import plain_forms, stems
 from trinos.text.cleaning import tokenise
 from trinos.text.tokens import Tokens
 
@@ -68,9 +68,9 @@ class Vocabulary:
     def describe(self, tokens: Tokens, block: int = _BLOCK) -> Iterator[Features]:
         """The posts' features, a block of posts at a time."""
         forms = _forms(tokens, pa.array(self.names.tolist(), pa.string()))
-        form_stems = stems(forms)
-        numbers = _places(form_stems, pa.array(self.stems.tolist()))
-        scores, digits = lexicon().score_words(forms, form_stems), lexicon().phrase_digits(forms)
+
+        numbers = _places(stems(forms), pa.array(self.stems.tolist()))
+        scores, digits = lexicon().score_words(forms), lexicon().phrase_digits(forms)
         is_negator, is_but = _among(forms, NEGATORS), _among(forms, ["pero"])
         in_clause = ~_among(forms, [EDGE, *CLAUSE_ENDS])
         is_word = pc.utf8_is_alnum(forms).to_numpy(zero_copy_only=False)

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from xxhash import xxh3_64_intdigest
 
-from trinos.polarity.stems import plain_forms
+from trinos.polarity.forms import plain_forms
 from trinos.text.tokens import Tokens
 
 FOLDS = 5

@@ -19,9 +19,9 @@ from trinos.polarity.starter_data import CLASSES, starter_posts
 from trinos.text.cleaning import tokenise
 
 SMOOTHING = 0.25
-LEXICON_WEIGHT, STARTER_WEIGHT, LABELS_WEIGHT = 0.55, 0.4, 0.65
+LEXICON_WEIGHT, STARTER_WEIGHT, LABELS_WEIGHT = 0.55, 0.35, 0.6
 # In place of the labels' own shares, which say how they were gathered and not what people post.
-LOG_PRIOR = (0.3, 0.65, 0.0)
+LOG_PRIOR = (0.7, 1.0, 0.0)
 
 Rows = NDArray[np.bool_]
 
