@@ -34,7 +34,9 @@ def posterior(terms, posts, alpha, outside):
     [
         pytest.param([[2, 1, 0], [0, 1, 1], [1, 0, 0]], [0.3, 0.9], 0, id="most proposals refused"),
         pytest.param([[2, 1, 0], [0, 1, 1], [1, 0, 0]], [0.3, 0.9], [25, 60], id="some refused"),
-        pytest.param([[1, 1, 0], [1, 0, 0], [1, 0, 0]], [0.3, 0.9, 0.5], [900, 700, 500], id="one term at once"),
+        pytest.param(
+            [[1, 1, 0], [1, 0, 0], [1, 0, 0]], [0.3, 0.9, 0.5], [900, 700, 500], id="one term at once"
+        ),
         pytest.param([[1, 0, 0], [0, 1, 0]], np.linspace(0.1, 2, 18), 40, id="more topics than lanes"),
     ],
 )
@@ -50,7 +52,9 @@ def test_long_run_frequencies_match_the_enumerated_posterior(rows, alpha, outsid
     state = (topics, counts.ravel(), counts[:-1, :n_topics].sum(axis=0), alpha.astype(np.float32))
     scratch, passes = new_scratch(n_topics, tokens.n_terms), 200_000
     samples = np.empty((passes, len(topics)), np.uint16)
-    for sample, seed in zip(samples, np.random.default_rng(0).integers(2**64, size=passes, dtype=np.uint64), strict=True):
+    for sample, seed in zip(
+        samples, np.random.default_rng(0).integers(2**64, size=passes, dtype=np.uint64), strict=True
+    ):
         scratch.moved_at[:] = -1
         resample(tokens, *state, ETA, LANES, seed, scratch)
         sample[:] = topics
@@ -63,13 +67,15 @@ def test_long_run_frequencies_match_the_enumerated_posterior(rows, alpha, outsid
 
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(
-    rows=arrays(int, array_shapes(min_dims=2, max_dims=2, max_side=40), elements=st.integers(0, 4)).filter(np.any),
+    rows=arrays(int, array_shapes(min_dims=2, max_dims=2, max_side=40), elements=st.integers(0, 4)).filter(
+        np.any
+    ),
     n_topics=st.integers(1, 40),
 )
 def test_counts_always_follow_from_the_tokens(rows, n_topics):
     tokens = lay_out(as_counts(rows))
-    chain = Chain(tokens, np.full(n_topics, 0.1), 0.01, np.random.default_rng(0))
-    chain.run(20, learn_alpha=True)
+    chain = Chain(tokens, np.full(n_topics, 0.1), np.random.default_rng(0))
+    chain.run([0.01] * 20, learn_alpha=True)
     recounted = np.zeros((tokens.n_terms + 1, n_topics), int)
     np.add.at(recounted, (tokens.terms, chain.topics), 1)
     assert (chain.term_counts == recounted[:-1]).all()
@@ -96,5 +102,7 @@ def test_an_uneven_alpha_is_recovered():
     random, alpha = np.random.default_rng(0), np.array([0.05, 0.1, 0.2, 0.6])
     in_topic = random.multinomial(20, random.dirichlet(alpha, 3000))
     rows = random.multinomial(in_topic, np.full(10, 0.1)).reshape(3000, -1)
-    model = GibbsLda(4, max_iter=300, random_state=0).fit(rows)
-    assert np.sort(model.doc_topic_prior_) == pytest.approx(alpha, rel=0.15)
+    chain = Chain(lay_out(as_counts(rows)), np.ones(4), random)
+    chain.follow(np.repeat(100 * np.eye(4, dtype=np.int32), 10, axis=0), 0.01)
+    chain.run([0.01] * 50, learn_alpha=True)
+    assert chain.alpha == pytest.approx(alpha, rel=0.1)

@@ -1,5 +1,6 @@
 """Latent Dirichlet allocation as a scikit-learn estimator."""
 
+from copy import copy
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -16,6 +17,9 @@ from trinos.topics.inference import Inference
 from trinos.topics.tokens import Tokens, lay_out
 
 MAX_TOPICS = 1000
+_ETA = 0.05  # About what Colombian posts give when it is learned.
+# A chain leaves poor optima sooner under large priors; under larger ones than these, topics fail to form.
+_FIRST_ALPHA_SUM, _FIRST_ETA = 8, 0.3
 _PRIOR_RANGE = (1e-9, 1e9)  # The kernel's float32 products stay finite and above zero.
 
 
@@ -27,7 +31,7 @@ class GibbsLda(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         max_iter: passes over the corpus.
         random_state: a seed or a NumPy generator.
         doc_topic_prior: alpha. None learns one value for each topic; a number fixes them all.
-        topic_word_prior: eta. None means 0.01.
+        topic_word_prior: eta. None lowers it from 0.3 to 0.05 over the first half of the passes.
 
     Attributes:
         components_: (topic, term) tokens in the last sample, plus eta.
@@ -60,15 +64,18 @@ class GibbsLda(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
             raise ValueError("Every count is zero, so there is nothing to learn topics from.")
         if start is not None and start.components_.shape != (self.n_components, tokens.n_terms):
             raise ValueError("The model to start from must have the same terms and number of topics.")
-        learn_alpha = self.doc_topic_prior is None
-        alpha = np.full(self.n_components, float(self.doc_topic_prior or 1 / self.n_components))
-        if start is not None and learn_alpha:
-            alpha = start.doc_topic_prior_
-        eta = float(self.topic_word_prior or 0.01)
-        chain = Chain(tokens, alpha, eta, np.random.default_rng(self.random_state))
+        learn_alpha, eta = self.doc_topic_prior is None, float(self.topic_word_prior or _ETA)
+        alpha = np.full(
+            self.n_components, float(self.doc_topic_prior or _FIRST_ALPHA_SUM / self.n_components)
+        )
+        etas = np.full(self.max_iter, eta)
+        chain = Chain(tokens, alpha, np.random.default_rng(self.random_state))
         if start is not None:
-            chain.follow(np.rint(start.components_.T - start.topic_word_prior_).astype(np.int32))
-        chain.run(self.max_iter, learn_alpha=learn_alpha)
+            chain.alpha = start.doc_topic_prior_ if learn_alpha else alpha
+            chain.follow(np.rint(start.components_.T - start.topic_word_prior_).astype(np.int32), eta)
+        elif self.topic_word_prior is None:
+            etas[: self.max_iter // 2] = np.geomspace(_FIRST_ETA, eta, self.max_iter // 2)
+        chain.run(etas, learn_alpha=learn_alpha)
         self.components_: NDArray[np.float64] = np.ascontiguousarray(chain.term_counts.T) + eta
         self.doc_topic_prior_: NDArray[np.float64] = chain.alpha
         self.topic_word_prior_: float = eta
@@ -78,8 +85,15 @@ class GibbsLda(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         """P(topic | post), as (post, topic). Each row depends on that post's counts alone."""
-        check_is_fitted(self)
+        check_is_fitted(self, "components_")
         return Inference(self).topic_shares(self._read(X, reset=False))
+
+    def with_terms(self, sources: NDArray[np.intp]) -> Self:
+        """A copy for another vocabulary: its term n is `sources[n]` here, or new where that is -1."""
+        model = copy(self)
+        model.components_ = np.where(sources >= 0, self.components_[:, sources], self.topic_word_prior_)
+        model.n_features_in_ = len(sources)
+        return model
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

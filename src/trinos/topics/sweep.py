@@ -19,7 +19,7 @@ from trinos.topics.scoring import TermScores, perplexity, score_terms, split_tok
 from trinos.topics.tokens import Tokens, lay_out
 
 PASSES = 150
-_FINAL_PASSES = 50
+_FINAL_PASSES = 30
 _MIN_POSTS = 100
 _MIN_TERMS = 20
 _HELD_OUT_SHARE = 0.2
@@ -45,8 +45,9 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Trial:
-    """Everything that a fit of the sweep reads."""
+    """Everything that a fit of the sweep reads. Its terms are those that the training posts use."""
 
+    columns: NDArray[np.intp]  # Each of the corpus's terms among the trial's, or -1.
     training: Tokens
     reference: csc_matrix
     shown: csr_matrix
@@ -76,6 +77,8 @@ def sweep_topics(
 
     `on_progress(done, total)` is called from the calling thread. `threads` never changes the result.
     """
+    if seeds < 1:
+        raise ValueError(f"A sweep needs at least one seed, not {seeds}.")
     counts = as_counts(counts)
     counts = counts[np.diff(counts.indptr) > 0]
     grid = _grid(counts, k_values)
@@ -90,32 +93,39 @@ def sweep_topics(
             fits.insert(0, fit)
             report(len(fits), len(runs) + 1)
 
-    quality = np.array([fit.scores.npmi * fit.scores.diversity for fit in fits]).reshape(len(grid), seeds)
-    row, column = choose(quality)
+    quality = np.reshape([fit.scores.npmi * fit.scores.diversity for fit in fits], (len(grid), seeds))
+    row, column = choose(quality, np.reshape([fit.perplexity for fit in fits], quality.shape))
     chosen = fits[row * seeds + column]
-    siblings = [fit.model.components_ for fit in fits[row * seeds :][:seeds] if fit is not chosen]
-    model = GibbsLda(grid[row], _FINAL_PASSES, seed + column).fit(counts, start=chosen.model)
+    others = [fit.model.with_terms(trial.columns) for fit in fits[row * seeds :][:seeds]]
+    model = GibbsLda(grid[row], _FINAL_PASSES, seed + column).fit(counts, start=others.pop(column))
     scores = [
         {"k": k, "seed": run_seed, **fit.scores._asdict(), "perplexity": fit.perplexity}
         | {"chosen": fit is chosen, "scored_on": trial.scored_on}
         for (k, run_seed), fit in zip(runs, fits, strict=True)
     ]
     topic_npmi = coherence(top_terms(model.components_), term_presence(counts)).npmi
+    topic_stability = stability(model.components_, [other.components_ for other in others])
     report(len(runs) + 1, len(runs) + 1)
-    return Sweep(pa.Table.from_pylist(scores), model, topic_npmi, stability(model.components_, siblings))
+    return Sweep(pa.Table.from_pylist(scores), model, topic_npmi, topic_stability)
+
+
+def split_posts(counts: csr_matrix, seed: int) -> tuple[csr_matrix, csr_matrix]:
+    """Draw the posts that the fits learn from, and others that they never see."""
+    order = np.random.default_rng(seed).permutation(counts.shape[0])
+    n_training = min(round(len(order) * (1 - _HELD_OUT_SHARE)), _MAX_TRAINING_POSTS)
+    return counts[order[:n_training]], counts[order[n_training:][:_MAX_HELD_OUT_POSTS]]
 
 
 def prepare_trial(counts: csr_matrix, seed: int) -> Trial:
-    """Split the posts at random into those that the fits learn from and those that they never see."""
-    random = np.random.default_rng(seed)
-    order = random.permutation(counts.shape[0])
-    n_training = min(round(len(order) * (1 - _HELD_OUT_SHARE)), _MAX_TRAINING_POSTS)
-    training, held_out = counts[order[:n_training]], counts[order[n_training:][:_MAX_HELD_OUT_POSTS]]
+    """Lay out, once, what every fit learns from and is scored on."""
+    training, held_out = split_posts(counts, seed)
     enough = held_out.shape[0] >= _MIN_REFERENCE_POSTS
+    used = training.getnnz(axis=0) > 0
     return Trial(
-        lay_out(training),
-        term_presence(held_out if enough else counts),
-        *split_tokens(held_out[:_MAX_PERPLEXITY_POSTS], random),
+        np.where(used, used.cumsum() - 1, -1),
+        lay_out(training[:, used]),
+        term_presence((held_out if enough else counts)[:, used]),
+        *split_tokens(held_out[:_MAX_PERPLEXITY_POSTS, used], np.random.default_rng(seed)),
         scored_on="held_out" if enough else "all",
     )
 
@@ -133,4 +143,4 @@ def _grid(counts: csr_matrix, k_values: Sequence[int]) -> list[int]:
         raise TooFewPosts(f"Topics need at least {_MIN_POSTS} posts with usable words; there are {n_posts}.")
     if n_terms < _MIN_TERMS:
         raise TooFewPosts(f"Topics need at least {_MIN_TERMS} different words; the posts use {n_terms}.")
-    return sorted(set(k_values)) or default_grid(n_posts)
+    return sorted(set(map(int, k_values))) or default_grid(n_posts)

@@ -1,0 +1,129 @@
+"""The Gibbs sampler beside tomotopy and gensim.
+
+    python benchmarks/sampler.py DATA_DIR [tomotopy] [gensim] [sweep]
+
+tomotopy  one thread each, 200 passes, alpha 1/K and eta 0.01, three seeds; CPU time
+gensim    LdaModel with 10 passes and our defaults, K = 20; CPU time
+sweep     the default grid, seeds, split, passes and scoring on two threads; elapsed time. tomotopy learns
+          alpha, has our final eta, and runs one fit on each thread. Only ours also refits on all posts.
+
+With none named, all run. Converting the posts for a peer is not timed, nor is compiling the kernels.
+NPMI is of each topic's ten likeliest terms, from the same function for all.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import tomotopy
+from corpus import as_texts, read_counts
+from gensim.matutils import Sparse2Corpus
+from gensim.models import LdaModel
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+
+from trinos.topics import GibbsLda
+from trinos.topics.choice import default_grid
+from trinos.topics.coherence import term_presence
+from trinos.topics.scoring import perplexity, score_terms
+from trinos.topics.sweep import PASSES, prepare_trial, split_posts, sweep_topics
+
+SEEDS = range(3)
+
+
+def load_tomotopy(texts: list[list[str]], k: int, seed: int, *, eta: float, learn_alpha: bool) -> Any:
+    model = tomotopy.LDAModel(k=k, alpha=1 / k, eta=eta, seed=seed)
+    model.optim_interval = 10 if learn_alpha else 0
+    for text in texts:
+        model.add_doc(text)
+    return model
+
+
+def train_tomotopy(model: Any, passes: int) -> NDArray[np.float64]:
+    model.train(passes, workers=1, parallel=tomotopy.ParallelScheme.NONE)
+    weights = np.array([model.get_topic_word_dist(topic) for topic in range(model.k)], float)
+    return weights[:, np.argsort(np.array(list(model.used_vocabs), int))]
+
+
+def fit_ours(counts: csr_matrix, *parameters: Any) -> NDArray[np.float64]:
+    return GibbsLda(*parameters).fit(counts).components_
+
+
+def measure(name: str, counts: csr_matrix, fit: Callable[..., Any], runs: list[Any]) -> NDArray[np.float64]:
+    """Print and return the mean seconds and NPMI of `fit` over the arguments in `runs`."""
+    results = []
+    for arguments in runs:
+        start = time.process_time()
+        components = fit(*arguments)
+        results.append((time.process_time() - start, score_terms(components, term_presence(counts)).npmi))
+    means = np.mean(results, axis=0)
+    print(f"  {name:9}{means[0]:7.2f} s  NPMI {means[1]:.3f}, by seed", *(f"{n:.3f}" for _, n in results))
+    return means
+
+
+def against_tomotopy(counts: csr_matrix) -> None:
+    texts = as_texts(counts)
+    for k in (10, 20, 50):
+        print(f"K = {k}")
+        ours = measure("trinos", counts, fit_ours, [(counts, k, 200, seed, 1 / k, 0.01) for seed in SEEDS])
+        runs = [(load_tomotopy(texts, k, seed, eta=0.01, learn_alpha=False), 200) for seed in SEEDS]
+        theirs = measure("tomotopy", counts, train_tomotopy, runs)
+        print(f"  {theirs[0] / ours[0]:.1f} times as fast")
+
+
+def against_gensim(counts: csr_matrix) -> None:
+    posts = list(Sparse2Corpus(counts, documents_columns=False))
+    names = {column: str(column) for column in range(counts.shape[1])}
+
+    def fit_gensim(seed: int) -> NDArray[np.float64]:
+        return LdaModel(posts, 20, names, passes=10, eval_every=None, random_state=seed).get_topics()
+
+    print("K = 20")
+    ours = measure("trinos", counts, fit_ours, [(counts, 20, 200, seed) for seed in SEEDS])
+    theirs = measure("gensim", counts, fit_gensim, [(seed,) for seed in SEEDS])
+    print(f"  {theirs[0] / ours[0]:.1f} times as fast, {ours[1] / theirs[1]:.2f} times the NPMI")
+
+
+def against_tomotopy_sweep(counts: csr_matrix) -> None:
+    start = time.perf_counter()
+    scores = sweep_topics(counts, seeds=len(SEEDS), threads=2).scores
+    ours = time.perf_counter() - start
+
+    trial = prepare_trial(counts, seed=0)
+    texts = as_texts(split_posts(counts, seed=0)[0])
+    runs = product(reversed(default_grid(counts.shape[0])), SEEDS)
+    models = [load_tomotopy(texts, k, seed, eta=0.05, learn_alpha=True) for k, seed in runs]
+
+    def fit_and_score(model: Any) -> tuple[float, float]:
+        fitted = SimpleNamespace(components_=train_tomotopy(model, PASSES), doc_topic_prior_=model.alpha)
+        npmi = score_terms(fitted.components_, trial.reference).npmi
+        return npmi, perplexity(fitted, trial.shown, trial.hidden)
+
+    start, cpu = time.perf_counter(), time.process_time()
+    with ThreadPoolExecutor(2) as pool:
+        peer = np.mean(list(pool.map(fit_and_score, models)), axis=0)
+    theirs, cpu = time.perf_counter() - start, time.process_time() - cpu
+    print(f"Sweep of {len(models)} fits")
+    npmi, surprise = np.mean(scores["npmi"].to_numpy()), np.mean(scores["perplexity"].to_numpy())
+    print(f"  trinos   {ours:7.1f} s  mean NPMI {npmi:.3f}, perplexity {surprise:.0f}")
+    print(
+        f"  tomotopy {theirs:7.1f} s  mean NPMI {peer[0]:.3f}, perplexity {peer[1]:.0f} ({cpu:.0f} s of CPU)"
+    )
+    print(f"  {theirs / ours:.1f} times as fast")
+
+
+def main() -> None:
+    counts = read_counts()
+    sweep_topics(counts[:200])  # Compiles the kernels.
+    parts = {"tomotopy": against_tomotopy, "gensim": against_gensim, "sweep": against_tomotopy_sweep}
+    for name in sys.argv[2:] or parts:
+        parts[name](counts)
+
+
+if __name__ == "__main__":
+    main()
