@@ -4,14 +4,49 @@ from datetime import date
 from pathlib import Path
 
 from prefect import task
+from prefect.blocks.system import Secret
 from prefect.cache_policies import NO_CACHE
+
+from trinos.collection.api import Api
+from trinos.collection.loading import load_leftovers
+from trinos.collection.searching import search_posts
+from trinos.collection.streaming import stream_posts
+from trinos.collection.token import TOKEN_BLOCK, checked_token, environment_token
+from trinos.progress import log
+from trinos.settings import Settings, load_settings
+from trinos.workspace import Workspace
 
 
 @task(cache_policy=NO_CACHE)
 def listen(home: Path, seconds: int | None) -> None:
-    raise NotImplementedError
+    """Collect from the filtered stream."""
+    workspace = Workspace(home)
+    settings = load_settings(workspace)
+    log.info(stream_posts(workspace, settings, _api(settings), seconds))
 
 
 @task(cache_policy=NO_CACHE)
-def search(home: Path, start: date | None, end: date | None) -> None:
-    raise NotImplementedError
+def search(home: Path, start: date | None, end: date | None, max_posts: int | None) -> None:
+    """Collect through search."""
+    workspace = Workspace(home)
+    settings = load_settings(workspace)
+    log.info(search_posts(workspace, settings, _api(settings), start, end, max_posts))
+
+
+@task(cache_policy=NO_CACHE)
+def load_spool(home: Path) -> None:
+    """Store what a collector that was killed had received."""
+    workspace = Workspace(home)
+    load_leftovers(workspace, load_settings(workspace))
+
+
+def _api(settings: Settings) -> Api:
+    """The token is fetched inside the task, because Prefect records parameters."""
+    return Api(settings.x_api_url, checked_token(environment_token() or _block_token()))
+
+
+def _block_token() -> str:
+    try:
+        return str(Secret.load(TOKEN_BLOCK, _sync=True).get()).strip()  # type: ignore[call-arg,attr-defined,unused-ignore]
+    except ValueError:  # There is no such block.
+        return ""

@@ -29,6 +29,6 @@ comment on column results.month_polarity.net is 'positive minus negative, from -
 comment on column results.month_polarity.net_low is 'Lower end of its 95% interval.';
 comment on column results.month_polarity.net_high is 'Upper end of its 95% interval.';
 comment on column results.month_polarity.method is 'counted: shares as classified, which understate differences. calibrated: corrected with your labelled sample.';
-comment on column results.month_polarity.coverage is 'The share of the month''s days that have posts.';
+comment on column results.month_polarity.coverage is 'The share of the month that was listened to or searched, planned pauses included; for imported posts, of its days that have posts.';
 comment on column results.month_polarity.partial is 'True if the month is not over, or coverage is under 0.9.';
 comment on column results.month_polarity.withheld is 'Why there are no shares. Null when there are.';

@@ -1,12 +1,46 @@
 -- One row per month with stored posts. Key: month.
-with covered as (
+-- Coverage is the share of the month that some stretch accounts for, by the local clock.
+with months as (
     select
         month,
-        count(distinct day) / day(last_day(month)) as coverage,
+        month + interval 1 month as next_month,
         list_sort(list(distinct collection)) as collections
     from clean_posts
     join stored_posts using (post_key)
     group by month
+),
+
+stretches as (
+    -- What was left out on purpose is part of the sample, so only gaps are missing.
+    select timezone($timezone, started_at) as began, timezone($timezone, ended_at) as ended
+    from collection_periods
+    where kind <> 'gap'
+    union all
+    -- A file does not say when it was collected: a day with posts counts whole.
+    select distinct day::timestamp, day + interval 1 day
+    from clean_posts
+    join stored_posts using (post_key)
+    where origin = 'file'
+),
+
+clipped as (
+    select month, epoch(greatest(began, month)) as began, epoch(least(ended, next_month)) as ended
+    from months
+    join stretches on began < next_month and ended > month
+),
+
+-- Stretches overlap, so each counts only past the end of those that began before it.
+counted as (
+    select month, greatest(0, ended - greatest(began, max(ended) over earlier)) as seconds
+    from clipped
+    window earlier as (partition by month order by began rows between unbounded preceding and 1 preceding)
+),
+
+covered as (
+    select month, collections, coalesce(sum(seconds), 0) / (86400 * day(last_day(month))) as coverage
+    from months
+    left join counted using (month)
+    group by month, collections
 )
 
 select

@@ -7,7 +7,7 @@ import sys
 import duckdb
 import typer
 
-from trinos.cli import classify, ingest, run, serve, sql, status
+from trinos.cli import classify, collect, ingest, run, serve, sql, status
 from trinos.errors import TrinosError
 from trinos.progress import log
 
@@ -18,7 +18,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (run.demo, run.run, ingest.ingest, serve.serve, sql.sql, status.status, classify.classify):
+for command in (
+    run.demo,
+    run.run,
+    ingest.ingest,
+    collect.stream,
+    collect.backfill,
+    serve.serve,
+    sql.sql,
+    status.status,
+    classify.classify,
+):
     app.command()(command)
 
 

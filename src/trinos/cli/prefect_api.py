@@ -26,7 +26,7 @@ def prefect_api(workspace: Workspace) -> Iterator[None]:
     gc.set_threshold(200_000)
     keep_local()
     with ExitStack() as stack:
-        own_api = _configured_api()
+        own_api = configured_api()
         if not own_api:
             log.info("Starting Prefect")
             api, login = served_api(workspace) or stack.enter_context(start_server(workspace))[1:]
@@ -53,7 +53,7 @@ def keep_local() -> None:
             os.environ.update({f"{scheme}_proxy": address for scheme, address in proxies.items()})
 
 
-def _configured_api() -> str | None:
+def configured_api() -> str | None:
     from prefect.settings import Settings
 
     return Settings().api.url

@@ -1,0 +1,93 @@
+"""`trinos stream` and `trinos backfill`."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from trinos.cli.local_server import served_api
+from trinos.cli.options import DEFAULT_HOME, Home
+from trinos.cli.prefect_api import configured_api, prefect_api
+from trinos.workspace import Workspace
+
+if TYPE_CHECKING:
+    from trinos.collection.loading import Origin
+
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Show the rule and the most it could cost, without contacting X.")
+]
+
+
+def stream(
+    home: Home = DEFAULT_HOME,
+    seconds: Annotated[
+        int | None, typer.Option(min=1, max=10**9, metavar="N", help="Listen at once, for this long.")
+    ] = None,
+    dry_run: DryRun = False,
+) -> None:
+    """Collect posts from X as they are written, until stopped. X charges for each.
+
+    The token comes from TRINOS_X_BEARER_TOKEN. The setting monthly_cap limits the spending.
+
+    Example: trinos stream --seconds 60
+    """
+    from trinos.collection.preview import preview_stream
+    from trinos.settings import load_settings
+
+    workspace = Workspace(home.absolute())
+    preview = preview_stream(workspace, load_settings(workspace))
+    if dry_run:
+        typer.echo(preview)
+        return
+    _check_ready(workspace, "stream")
+    with prefect_api(workspace):
+        from trinos.flows.stream import stream as flow
+
+        flow(workspace.home, seconds)
+
+
+def _day_option(description: str) -> object:
+    return typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help=description)
+
+
+def backfill(
+    home: Home = DEFAULT_HOME,
+    start: Annotated[datetime | None, _day_option("The first day. Without it, the stream's gaps.")] = None,
+    end: Annotated[datetime | None, _day_option("The last day, included. Without it, up to now.")] = None,
+    max_posts: Annotated[
+        int | None, typer.Option(min=10, metavar="N", help="Buy no more posts than this.")
+    ] = None,
+    dry_run: DryRun = False,
+) -> None:
+    """Fetch past days, or the stream's gaps, through X's search. X charges for each post.
+
+    It shares the stream's token and monthly cap. A second run goes on where the first stopped.
+
+    Example: trinos backfill --start 2026-03-01 --end 2026-03-31 --max-posts 2000
+    """
+    from trinos.collection.preview import preview_backfill
+    from trinos.settings import load_settings
+
+    workspace = Workspace(home.absolute())
+    first, last = (day.date() if day else None for day in (start, end))
+    preview = preview_backfill(workspace, load_settings(workspace), first, last, max_posts)
+    if dry_run:
+        typer.echo(preview)
+        return
+    _check_ready(workspace, "search")
+    with prefect_api(workspace):
+        from trinos.flows.backfill import backfill as flow
+
+        flow(workspace.home, first, last, max_posts)
+
+
+def _check_ready(workspace: Workspace, origin: "Origin") -> None:
+    """Fail now on what would otherwise cost the wait for Prefect."""
+    from trinos.collection.loading import sole_collector
+    from trinos.collection.token import checked_token, environment_token
+
+    # Only a server that outlives this command can hold a Secret block.
+    if environment_token() or not (served_api(workspace) or configured_api()):
+        checked_token(environment_token())
+    with sole_collector(workspace, origin):
+        pass
