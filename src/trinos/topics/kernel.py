@@ -17,11 +17,21 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import float32, uint64
 from numpy.typing import NDArray
 
-from trinos.topics.lanes import LANES, aligned_zeros, as_bits, load, padded, repeat, store, transpose, where
+from trinos.topics.lanes import (
+    LANES,
+    aligned_zeros,
+    as_bits,
+    load,
+    lowest_bit,
+    padded,
+    repeat,
+    store,
+    transpose,
+    where,
+)
 from trinos.topics.tokens import Tokens
 
 
@@ -123,7 +133,7 @@ def resample(
             doubtful = as_bits(one < copies) | as_bits(repeat(certain) < load(accepts, 0))
             unsettled = (~as_bits(proposed == leaving) | doubtful) & as_bits(these < repeat(n_terms))
             while unsettled:
-                lane = uint64(trailing_zeros(unsettled))
+                lane = lowest_bit(unsettled)
                 unsettled &= unsettled - 1
                 token, row = uint64(step) + lane, uint64(rows[lane])
                 term, old, new = terms[token], topics[token], np.uint32(drawn[lane])
@@ -147,7 +157,7 @@ def resample(
 
 
 @njit(inline="always")
-def _random_bits(seed: np.uint64, place: int) -> np.uint64:
+def _random_bits(seed: np.uint64, place: int | np.int64) -> np.uint64:
     """One value of the SplitMix64 sequence."""
     bits = seed + uint64(place) * uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)

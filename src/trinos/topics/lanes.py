@@ -10,9 +10,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import extending, types
+from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
+
+intrinsic: Any = extending.intrinsic  # Numba's own types count a first argument that callers never pass.
 
 LANES = 16
 _INT = ir.IntType(32)
@@ -142,3 +144,9 @@ def as_bits(_: Any, mask: Any) -> Any:
         return code.zext(code.bitcast(args[0], ir.IntType(LANES)), ir.IntType(64))
 
     return types.int64(_mask), emit
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set. One must be."""
+    return types.uint64(types.int64), lambda _, code, __, args: code.cttz(args[0], ir.IntType(1)(1))

@@ -65,9 +65,8 @@ class GibbsLda(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         if start is not None and start.components_.shape != (self.n_components, tokens.n_terms):
             raise ValueError("The model to start from must have the same terms and number of topics.")
         learn_alpha, eta = self.doc_topic_prior is None, float(self.topic_word_prior or _ETA)
-        alpha = np.full(
-            self.n_components, float(self.doc_topic_prior or _FIRST_ALPHA_SUM / self.n_components)
-        )
+        first_alpha = self.doc_topic_prior or _FIRST_ALPHA_SUM / self.n_components
+        alpha = np.full(self.n_components, first_alpha, np.float64)
         etas = np.full(self.max_iter, eta)
         chain = Chain(tokens, alpha, np.random.default_rng(self.random_state))
         if start is not None:
@@ -76,7 +75,7 @@ class GibbsLda(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         elif self.topic_word_prior is None:
             etas[: self.max_iter // 2] = np.geomspace(_FIRST_ETA, eta, self.max_iter // 2)
         chain.run(etas, learn_alpha=learn_alpha)
-        self.components_: NDArray[np.float64] = np.ascontiguousarray(chain.term_counts.T) + eta
+        self.components_: NDArray[np.float64] = np.ascontiguousarray(chain.term_counts.T, float) + eta
         self.doc_topic_prior_: NDArray[np.float64] = chain.alpha
         self.topic_word_prior_: float = eta
         self.n_features_in_, self._n_features_out = tokens.n_terms, self.n_components
