@@ -9,6 +9,10 @@ from trinos.database import attach, connect, transaction
 from trinos.progress import log
 from trinos.public import public_tables, write_tables
 from trinos.releases import new_release
+from trinos.report.pages import Pages
+from trinos.report.tables import review_tables
+from trinos.report.vega import vega_script
+from trinos.settings import load_settings
 from trinos.sql import list_sql, read_sql
 from trinos.workbench import open_warehouse_with_workbench, open_workbench
 from trinos.workspace import Workspace
@@ -30,4 +34,8 @@ def publish(home: Path, run_id: int) -> None:
                     db.execute(read_sql(name))
         release.public.mkdir()
         with connect(release.results, read_only=True) as results:
-            write_tables(public_tables(results), release.public)
+            public, private = public_tables(results), review_tables(results)
+        write_tables(public, release.public)
+        pages = Pages(public, load_settings(workspace).report_language, vega_script(workspace.work))
+        release.report.write_text(pages.report(), encoding="utf-8")
+        release.review.write_text(pages.review(private), encoding="utf-8")

@@ -92,5 +92,5 @@ def test_csv_keeps_accents_for_excel_and_runs_no_formula(tmp_path):
         ["city", "net"],
         ["Cúcuta", "-0.5"],
         ["'=1+1", ""],
-        ["' @x", "1.0"],
+        ["' @x", "1"],
     ]

@@ -1,1 +1,1 @@
-"""Results tables enter; a page that opens offline leaves."""
+"""Results tables enter; two pages that open offline leave: the public report and the analyst's review."""

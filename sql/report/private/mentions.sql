@@ -1,0 +1,5 @@
+-- One row per each of the 20 most mentioned accounts.
+select term, posts
+from corpus_terms
+where kind = 'mention' and rank <= 20
+order by rank
