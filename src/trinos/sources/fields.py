@@ -50,8 +50,8 @@ _NAMES = {
     "lat_lon": "geo_coords geo_coordinates lat_lon lat_long",
     "is_retweet": """is_retweet es_retweet es_retuit $referenced_tweets[0].type $referenced_posts[0].type
         referenced_tweets tweet_type""",
-    "retweeted_post": """$retweeted_status.id $retweetedTweet.id $legacy.retweeted_status_result.result.rest_id
-        referenced_tweets.retweeted.id retweet_status_id retweet_id""",
+    "retweeted_post": """$retweeted_status.id $retweetedTweet.id referenced_tweets.retweeted.id
+        $legacy.retweeted_status_result.result.rest_id retweet_status_id retweet_id""",
     "retweeted_id": """$retweeted_status.user.id_str $retweeted_status.user.id $retweetedTweet.user.id
         $referenced_tweets[0].author_id
         $legacy.retweeted_status_result.result.legacy.user_id_str retweeted_user_id retweet_user_id""",

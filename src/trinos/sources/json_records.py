@@ -67,7 +67,7 @@ def _objects(path: Path) -> Iterator[Record]:
             except RecursionError as error:
                 raise TrinosError(f"the JSON after line {line} nests too deeply to be posts.") from error
             except ValueError as error:
-                # Either the record is damaged, and the next starts as far from the margin, or more is to come.
+                # A damaged record ends where the next starts, at the same indent. Else more is to come.
                 end = text.find(f"\n{indent}{{", start)
                 if end < 0:
                     if len(text) - at > MAX_LINE_BYTES:

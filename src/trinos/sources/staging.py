@@ -83,11 +83,12 @@ def _stage_parquet(db: Connection, path: Path, named: Mapping[str, str]) -> list
         return flat(table.flatten()) if any(map(pa.types.is_struct, table.schema.types)) else table
 
     with open_bytes(path) as file:
-        parquet = pq.ParquetFile(file)
+        parquet = pq.ParquetFile(file, pre_buffer=False)
         header: list[str] = flat(parquet.schema_arrow.empty_table()).column_names
         used, selection = _used(header, named)
         cells = ", ".join(f"c{at}::varchar" for at in used)
-        sql = f"insert into found by name select line, {selection} from (select line, [{cells}] as cells from source)"
+        rows = f"select line, [{cells}] as cells from source"
+        sql = f"insert into found by name select line, {selection} from ({rows})"
         done = 0
         for batch in parquet.iter_batches(5 * BATCH_ROWS):
             table = flat(pa.table(batch)).select(used).rename_columns([f"c{at}" for at in used])

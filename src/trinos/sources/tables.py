@@ -154,7 +154,7 @@ def _rows(lines: Iterator[str], line: int, separator: str, width: int) -> Iterat
 
 
 def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Whether two stray quotes joined whole rows: the first line and another have a date or id in one place."""
+    """Whether stray quotes joined whole rows: the first line and another have a date or id in one place."""
 
     def marks(line: str) -> set[int]:
         cells = line.rstrip("\n").split(separator)
