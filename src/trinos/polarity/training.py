@@ -88,24 +88,26 @@ class Trainer:
 
     def _fit_starter(self, rows: Rows) -> Model:
         features, labels = self._starter[rows], self.starter_labels[rows]
-        moods = LEXICON_WEIGHT * _evidence(sparse.csr_array(features.moods), labels, top_up=False)
+        moods = LEXICON_WEIGHT * _evidence(features.moods, labels)
         moods[-1] += LOG_PRIOR  # The last mood feature is a constant.
         return Model(self._vocabulary, STARTER_WEIGHT * _evidence(features.words, labels), moods)
 
 
 def _evidence(
-    counts: sparse.csr_array, labels: NDArray[np.int64], top_up: bool = True
+    counts: sparse.csr_array | NDArray[np.float64], labels: NDArray[np.int64]
 ) -> NDArray[np.float64]:
-    """Each feature's log-likelihood in each class, less its mean over the classes."""
-    totals = np.bincount(labels, counts.sum(axis=1), len(CLASSES))
-    # Smaller classes are topped up with the average post. A rare or absent class then has nothing for
-    # or against it, where smoothing alone would hand it every rare word.
-    average = counts.sum(axis=0) / max(totals.sum(), 1e-9)
-    padding = sparse.csr_array(np.outer((totals.max() - totals) * top_up, average))
-    bayes = MultinomialNB(alpha=SMOOTHING).fit(
-        sparse.vstack([counts, padding]), [*labels, *range(len(CLASSES))]
-    )
-    return (bayes.feature_log_prob_ - bayes.feature_log_prob_.mean(axis=0)).T.copy()
+    """Each feature's log-likelihood in each class, less its mean over the classes; 0 for an absent class."""
+    evidence = np.zeros((counts.shape[1], len(CLASSES)))
+    classes = np.unique(labels)
+    if len(classes) < 2 or not counts.sum():
+        return evidence
+    bayes = MultinomialNB(alpha=SMOOTHING).fit(counts, labels)
+    # Smoothing hands every rare word to the smallest class. A second fit, on the counts to expect if
+    # words said nothing, has that bias alone. With classes of one size it cancels out.
+    expected = np.outer(bayes.feature_count_.sum(axis=1), bayes.feature_count_.sum(axis=0) / counts.sum())
+    gains = bayes.feature_log_prob_ - MultinomialNB(alpha=SMOOTHING).fit(expected, classes).feature_log_prob_
+    evidence[:, classes] = (gains - gains.mean(axis=0)).T
+    return evidence
 
 
 def _clearly_positive(values: NDArray[np.float64]) -> bool:
