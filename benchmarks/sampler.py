@@ -3,7 +3,7 @@
     python benchmarks/sampler.py DATA_DIR [tomotopy] [gensim] [sweep]
 
 tomotopy  one thread each, 200 passes, alpha 1/K and eta 0.01, three seeds; CPU time
-gensim    LdaModel with 10 passes and our defaults, K = 20; CPU time
+gensim    LdaModel with 10 passes over shuffled posts, beside our defaults, K = 20; CPU time
 sweep     the default grid, seeds, split, passes and scoring on two threads; elapsed time. tomotopy learns
           alpha, has our final eta, and runs one fit on each thread. Only ours also refits on all posts.
 
@@ -77,7 +77,8 @@ def against_tomotopy(counts: csr_matrix) -> None:
 
 
 def against_gensim(counts: csr_matrix) -> None:
-    posts = list(Sparse2Corpus(counts, documents_columns=False))
+    shuffled = counts[np.random.default_rng(0).permutation(counts.shape[0])]  # Online learning needs it.
+    posts = list(Sparse2Corpus(shuffled, documents_columns=False))
     names = {column: str(column) for column in range(counts.shape[1])}
 
     def fit_gensim(seed: int) -> NDArray[np.float64]:
