@@ -4,8 +4,9 @@
 
 tomotopy  one thread each, 200 passes, alpha 1/K and eta 0.01, three seeds; CPU time
 gensim    LdaModel with 10 passes over shuffled posts, beside our defaults, K = 20; CPU time
-sweep     the default grid, seeds, split, passes and scoring on two threads; elapsed time. tomotopy learns
-          alpha, has our final eta, and runs one fit on each thread. Only ours also refits on all posts.
+sweep     the default grid, seeds, split, passes and scoring on two cores; elapsed time. tomotopy learns
+          alpha, has our final eta, and runs in two processes, counted as evenly loaded. Only ours also
+          refits on all posts.
 
 With none named, all run. Converting the posts for a peer is not timed, nor is compiling the kernels.
 NPMI is of each topic's ten likeliest terms, from the same function for all.
@@ -14,8 +15,8 @@ NPMI is of each topic's ten likeliest terms, from the same function for all.
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -28,10 +29,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from trinos.topics import GibbsLda
-from trinos.topics.choice import default_grid
 from trinos.topics.coherence import term_presence
 from trinos.topics.scoring import perplexity, score_terms
-from trinos.topics.sweep import PASSES, prepare_trial, split_posts, sweep_topics
+from trinos.topics.sweep import PASSES, Trial, prepare_trial, split_posts, sweep_topics
 
 SEEDS = range(3)
 
@@ -90,31 +90,30 @@ def against_gensim(counts: csr_matrix) -> None:
     print(f"  {theirs[0] / ours[0]:.1f} times as fast, {ours[1] / theirs[1]:.2f} times the NPMI")
 
 
+def score_tomotopy(texts: list[list[str]], trial: Trial, run: tuple[int, int]) -> tuple[float, float, float]:
+    """The seconds, NPMI and perplexity of one fit of the sweep."""
+    model = load_tomotopy(texts, *run, eta=0.05, learn_alpha=True)
+    start = time.perf_counter()
+    fitted = SimpleNamespace(components_=train_tomotopy(model, PASSES), doc_topic_prior_=model.alpha)
+    npmi = score_terms(fitted.components_, trial.reference).npmi
+    surprise = perplexity(fitted, trial.shown, trial.hidden)
+    return time.perf_counter() - start, npmi, surprise
+
+
 def against_tomotopy_sweep(counts: csr_matrix) -> None:
     start = time.perf_counter()
-    scores = sweep_topics(counts, seeds=len(SEEDS), threads=2).scores
+    scores = sweep_topics(counts, seeds=len(SEEDS), threads=2).scores.to_pandas()
     ours = time.perf_counter() - start
 
-    trial = prepare_trial(counts, seed=0)
-    texts = as_texts(split_posts(counts, seed=0)[0])
-    runs = product(reversed(default_grid(counts.shape[0])), SEEDS)
-    models = [load_tomotopy(texts, k, seed, eta=0.05, learn_alpha=True) for k, seed in runs]
-
-    def fit_and_score(model: Any) -> tuple[float, float]:
-        fitted = SimpleNamespace(components_=train_tomotopy(model, PASSES), doc_topic_prior_=model.alpha)
-        npmi = score_terms(fitted.components_, trial.reference).npmi
-        return npmi, perplexity(fitted, trial.shown, trial.hidden)
-
-    start, cpu = time.perf_counter(), time.process_time()
-    with ThreadPoolExecutor(2) as pool:
-        peer = np.mean(list(pool.map(fit_and_score, models)), axis=0)
-    theirs, cpu = time.perf_counter() - start, time.process_time() - cpu
-    print(f"Sweep of {len(models)} fits")
-    npmi, surprise = np.mean(scores["npmi"].to_numpy()), np.mean(scores["perplexity"].to_numpy())
-    print(f"  trinos   {ours:7.1f} s  mean NPMI {npmi:.3f}, perplexity {surprise:.0f}")
+    job = partial(score_tomotopy, as_texts(split_posts(counts, seed=0)[0]), prepare_trial(counts, seed=0))
+    with ProcessPoolExecutor(2) as pool:  # On threads, tomotopy's fits would take turns.
+        seconds, npmi, surprise = np.transpose(list(pool.map(job, zip(scores.k, scores.seed, strict=True))))
+    theirs = seconds.sum() / 2
+    print(f"Sweep of {len(scores)} fits, with mean scores")
     print(
-        f"  tomotopy {theirs:7.1f} s  mean NPMI {peer[0]:.3f}, perplexity {peer[1]:.0f} ({cpu:.0f} s of CPU)"
+        f"  trinos   {ours:7.1f} s  NPMI {scores.npmi.mean():.3f}, perplexity {scores.perplexity.mean():.0f}"
     )
+    print(f"  tomotopy {theirs:7.1f} s  NPMI {npmi.mean():.3f}, perplexity {surprise.mean():.0f}")
     print(f"  {theirs / ours:.1f} times as fast")
 
 
