@@ -22,12 +22,11 @@ from prefect.utilities.templating import apply_values
 
 import trinos.flows
 from trinos.cli.options import DEFAULT_HOME
+from trinos.collection.token import TOKEN_BLOCK, TOKEN_VARIABLE, environment_token
 from trinos.workspace import Workspace
 
 # Beside the flows folder, in a checkout and in an installed package alike.
 PREFECT_YAML = Path(trinos.flows.__file__).parents[1] / "prefect.yaml"
-
-_TOKEN_VARIABLE, _TOKEN_BLOCK = "TRINOS_X_BEARER_TOKEN", "trinos-x-bearer-token"
 
 
 def find_workspace() -> dict[str, str]:
@@ -57,7 +56,7 @@ async def _serve(workspace: Workspace, announce: Callable[[str], None], stop: th
     running = asyncio.create_task(runner.start())
     while not (runner.started or running.done()):
         await asyncio.sleep(0.05)
-    announce("on" if has_token else f"off: no token. Set {_TOKEN_VARIABLE} and start again to collect.")
+    announce("on" if has_token else f"off: no token. Set {TOKEN_VARIABLE} and start again to collect.")
     while not (stop.is_set() or running.done()):
         await asyncio.sleep(0.1)
     if runner.started:
@@ -79,7 +78,7 @@ def _deployment(entry: dict[str, Any], workspace: Workspace) -> RunnerDeployment
 
 async def _has_token() -> bool:
     try:
-        return bool(os.environ.get(_TOKEN_VARIABLE) or await Secret.aload(_TOKEN_BLOCK))
+        return bool(environment_token() or await Secret.aload(TOKEN_BLOCK))
     except ValueError:
         return False
 

@@ -32,6 +32,8 @@ def client_settings(workspace: Workspace, api: str, login: str) -> dict[str, str
         "PREFECT_API_URL": api,
         "PREFECT_API_AUTH_STRING": login,
         "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
+        # Prefect saves a failed run's exception, by default as a pickle.
+        "PREFECT_RESULTS_DEFAULT_SERIALIZER": "json",
     }
 
 

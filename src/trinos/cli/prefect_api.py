@@ -24,7 +24,6 @@ def prefect_api(workspace: Workspace) -> Iterator[None]:
     workspace.create()
     # Importing the flows makes a million objects that all stay; searching them for cycles is wasted.
     gc.set_threshold(200_000)
-    keep_local()
     with ExitStack() as stack:
         own_api = configured_api()
         if not own_api:
@@ -54,6 +53,8 @@ def keep_local() -> None:
 
 
 def configured_api() -> str | None:
+    """The address of the user's own server, from the environment or a Prefect profile."""
+    keep_local()
     from prefect.settings import Settings
 
     return Settings().api.url
