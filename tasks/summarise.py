@@ -1,14 +1,16 @@
 """From each post's polarity and topic to each city and month's shares, and how they changed."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from trinos.database import Connection
-from trinos.estimates.calibration import CLASSES, Calibration, Sample, UnusableSample
+from trinos.estimates.calibration import Calibration, Sample, UnusableSample
 from trinos.estimates.polarity import polarity_tables
 from trinos.estimates.roster import Roster
 from trinos.estimates.topics import topic_tables
@@ -35,16 +37,13 @@ def build_figures(db: Connection) -> None:
     db.execute(read_sql("summarise/macros"))
     build(db, "summarise/cell_links")
     build(db, "summarise/numbered_topics")
-    links = db.sql("from cell_links order by cell").fetchnumpy()
-    posts = db.sql(read_sql("summarise/measured_posts")).to_arrow_table()
-    cell, author, topic, polarity = (
-        posts[name].to_numpy() for name in ("cell", "author", "topic", "polarity")
-    )
-    roster = Roster(cell, author, np.asarray(links["whole"]), np.asarray(links["previous"]))
+    whole, previous = _arrays(db, "select whole, previous from cell_links order by cell")
+    cell, author, topic, polarity = _arrays(db, read_sql("summarise/measured_posts"))
+    roster = Roster(cell, author, whole, previous)
     [(topics,)] = db.execute("select count(*) from topics").fetchall()
 
     for subject, (estimates, differences) in {
-        "polarity": polarity_tables(roster, polarity, _calibrate(db, roster, posts)),
+        "polarity": polarity_tables(roster, polarity, _calibrate(db, roster)),
         "topic": topic_tables(roster, topic, topics, polarity),
     }.items():
         store(db, f"{subject}_estimates", estimates)
@@ -60,23 +59,28 @@ def build_figures(db: Connection) -> None:
         build(db, f"summarise/{table}")
 
 
-def _calibrate(db: Connection, roster: Roster, posts: pa.Table) -> Calibration | None:
+def _calibrate(db: Connection, roster: Roster) -> Calibration | None:
     """Calibrate if the sample allows, and record which way it went."""
-    sampled = np.flatnonzero(posts["label"].is_valid().to_numpy())
-    sample = Sample(sampled, *(posts[name].take(sampled).to_numpy() for name in ("label", "weight")))
-    chances = np.column_stack([posts[f"p_{name}"].to_numpy() for name in CLASSES])
+    sample = Sample(*_arrays(db, read_sql("summarise/sample")))
+    labels = len(sample.label)
     try:
+        sample.check()
+        chances = np.column_stack(_arrays(db, read_sql("summarise/chances")))
         calibration = Calibration(roster, chances, sample)
         note = (
-            f"Shares are calibrated with {len(sampled):,} sampled labels. "
+            f"Shares are calibrated with {labels:,} sampled labels. "
             "Their intervals include the classifier's error, so a cell needs more authors to be shown."
         )
     except UnusableSample as reason:
         calibration = None
         note = (
             f"Shares are as classified, which understates differences: {reason}. "
-            f"To calibrate them, label {'more ' if len(sampled) else ''}posts from `trinos labels sample`."
+            f"To calibrate them, label {'more ' if labels else ''}posts from `trinos labels sample`."
         )
     method = "calibrated" if calibration else "counted"
-    store(db, "calibration", pa.table({"method": [method], "labels": [len(sampled)], "note": [note]}))
+    store(db, "calibration", pa.table({"method": [method], "labels": [labels], "note": [note]}))
     return calibration
+
+
+def _arrays(db: Connection, sql: str) -> list[NDArray[Any]]:
+    return [np.asarray(column) for column in db.sql(sql).fetchnumpy().values()]

@@ -1,27 +1,20 @@
--- One row per classified post, in order, as numbers. Only sampled posts have a label and a weight.
+-- One row per classified post, in order, as numbers. A post with no topic gets the number after the last.
 with authors as (
     -- Numbered by their first post, because `voice` changes with the pseudonym key.
-    select voice, min(position)::bigint as author
+    select voice, min(position) as author
     from analysed_posts
     group by voice
 )
 
 select
-    cell::bigint as cell,
+    cell,
     author,
-    coalesce(topic, (select count(*) from topics)) as topic,
-    class_number(polarity) as polarity,
-    -- The classifier has learned from the sampled posts, so their out-of-fold probabilities stand in.
-    coalesce(sampled.p_negative, post_polarity.p_negative) as p_negative,
-    coalesce(sampled.p_neutral, post_polarity.p_neutral) as p_neutral,
-    coalesce(sampled.p_positive, post_polarity.p_positive) as p_positive,
-    class_number(sampled.label) as label,
-    sampled.weight
+    coalesce(topic, (select count(*) from topics))::integer as topic,
+    class_number(polarity)::tinyint as polarity
 from analysed_posts
 join authors using (voice)
 join cells using (city, month)
 join post_polarity using (position)
 left join post_topics using (position)
 left join numbered_topics using (topic_id)
-left join calibration_sample as sampled using (position)
 order by position

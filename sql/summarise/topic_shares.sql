@@ -1,8 +1,14 @@
 -- One row per cell and topic. Key: (cell, topic_id). Shares are of the posts that have a topic.
-with counts as (
+with in_cities as (
     select city, month, topic_id, count(*) as posts
     from analysed_posts
     join post_topics using (position)
+    group by city, month, topic_id
+),
+
+counts as (
+    select city, month, topic_id, sum(posts)::bigint as posts
+    from in_cities
     group by grouping sets ((city, month, topic_id), (month, topic_id))
 ),
 

@@ -13,7 +13,6 @@ and each label's pull on the result is known in closed form.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from trinos.estimates.roster import Floats, Numbers, Roster
@@ -39,19 +38,38 @@ class Sample:
     label: Numbers  # a place in CLASSES
     weight: Floats
 
+    @property
+    def effective_size(self) -> float:
+        """How many equally weighted labels it is worth."""
+        return float(self.weight.sum() ** 2 / (self.weight**2).sum())
+
+    def check(self) -> None:
+        """Refuse a sample that is too small or too lopsided."""
+        size, counts = len(self.label), np.bincount(self.label, minlength=len(CLASSES))
+        if not size:
+            raise UnusableSample("no sample of your posts has been labelled")
+        if size < MIN_LABELS:
+            raise UnusableSample(f"the sample has {size} of the {MIN_LABELS} labels needed")
+        if counts.min() < MIN_CLASS_LABELS:
+            raise UnusableSample(
+                f"the sample has {counts.min()} of the {MIN_CLASS_LABELS} {CLASSES[counts.argmin()]} labels needed"
+            )
+
 
 class Calibration:
     """`corrected` holds each post's three values, whose mean over authors estimates the true shares.
 
     Args:
         chances: Each post's probability of each class, out of fold for those in the sample.
+        sample: One that has passed its check.
     """
 
     def __init__(self, roster: Roster, chances: Floats, sample: Sample) -> None:
-        effective = _effective_size(sample)
+        effective = sample.effective_size
         weight, truth = sample.weight / sample.weight.sum(), np.eye(3)[sample.label]
         fit = LogisticRegression(C=10).fit(chances[sample.post], sample.label, weight * effective)
-        scores = softmax(_times(chances, fit.coef_.T) + fit.intercept_, axis=1)
+        scores = np.exp(_times(chances, fit.coef_.T) + fit.intercept_)
+        scores /= _times(scores, np.ones((3, 1)))
 
         seen, labelled = scores[sample.post], _times(weight, truth)
         self._mixing = _times(truth.T * weight, seen) / labelled[:, None]
@@ -97,25 +115,6 @@ class Calibration:
         """The sample's error in each measure of a distance in shares. In a difference, the anchor's cancels."""
         terms = np.column_stack([np.full(len(distance), float(anchored)), distance])
         return np.einsum("si,ijm,sj->sm", terms, self._errors, terms)
-
-
-def _effective_size(sample: Sample) -> float:
-    """How many equally weighted labels the sample is worth, if that is enough."""
-    if not len(sample.label):
-        raise UnusableSample("no sample of your posts has been labelled")
-    effective = float(sample.weight.sum() ** 2 / (sample.weight**2).sum())
-    if round(effective) < MIN_LABELS:
-        worth = "" if len(sample.label) < MIN_LABELS else f", worth {effective:.0f} once authors weigh alike"
-        raise UnusableSample(
-            f"calibrating takes {MIN_LABELS} sampled labels and there are {len(sample.label)}{worth}"
-        )
-    counts = np.bincount(sample.label, minlength=3)
-    if counts.min() < MIN_CLASS_LABELS:
-        raise UnusableSample(
-            f"calibrating takes {MIN_CLASS_LABELS} sampled labels of each class "
-            f"and there are {counts.min()} {CLASSES[counts.argmin()]}"
-        )
-    return effective
 
 
 def _covariance(variance: Floats) -> Floats:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 Floats = NDArray[np.float64]
-Numbers = NDArray[np.int64]
+Numbers = NDArray[np.integer[Any]]
 Matrix = Any  # Dense or sparse, with a column for each measure.
 
 
@@ -53,7 +53,8 @@ class Roster:
 
     def __init__(self, cell: Numbers, author: Numbers, whole: Numbers, previous: Numbers) -> None:
         self.cell, self.author, self.whole = cell, author, whole
-        cells, span = len(whole), author.max(initial=0) + 1
+        cell = cell.astype(np.int64)  # Keys of a cell and an author outgrow 32 bits.
+        cells, span = len(whole), int(author.max(initial=0)) + 1
         in_city, row_of_post = np.unique(cell * span + author, return_inverse=True)
         city = in_city // span
         in_month, parent, cities = np.unique(
