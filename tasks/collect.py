@@ -47,6 +47,6 @@ def _api(settings: Settings) -> Api:
 
 def _block_token() -> str:
     try:
-        return str(Secret.load(TOKEN_BLOCK, _sync=True).get()).strip()  # type: ignore[call-arg,attr-defined,unused-ignore]
+        return str(Secret.load(TOKEN_BLOCK, _sync=True).get()).strip()  # type: ignore[union-attr]
     except ValueError:  # There is no such block.
         return ""

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from trinos.cli.local_server import served_api
 from trinos.cli.options import DEFAULT_HOME, Home
-from trinos.cli.prefect_api import configured_api, prefect_api
 from trinos.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,6 +29,7 @@ def stream(
 
     Example: trinos stream --seconds 60
     """
+    from trinos.cli.prefect_api import prefect_api
     from trinos.collection.preview import preview_stream
     from trinos.settings import load_settings
 
@@ -65,6 +64,7 @@ def backfill(
 
     Example: trinos backfill --start 2026-03-01 --end 2026-03-31 --max-posts 2000
     """
+    from trinos.cli.prefect_api import prefect_api
     from trinos.collection.preview import preview_backfill
     from trinos.settings import load_settings
 
@@ -83,11 +83,13 @@ def backfill(
 
 def _check_ready(workspace: Workspace, origin: "Origin") -> None:
     """Fail now on what would otherwise cost the wait for Prefect."""
+    from trinos.cli.local_server import served_api
+    from trinos.cli.prefect_api import configured_api
     from trinos.collection.loading import sole_collector
     from trinos.collection.token import checked_token, environment_token
 
     # Only a server that outlives this command can hold a Secret block.
-    if environment_token() or not (served_api(workspace) or configured_api()):
+    if environment_token() or not ((workspace.home.exists() and served_api(workspace)) or configured_api()):
         checked_token(environment_token())
     with sole_collector(workspace, origin):
         pass

@@ -68,7 +68,7 @@ class Connection(tweepy.StreamingClient):
     def _take_response(self, response: requests.Response, **_: object) -> None:
         if response.status_code == 200:
             self._raw = response.raw
-            response.iter_lines = partial(self._read_lines, response.raw)  # type: ignore[method-assign,assignment]
+            response.iter_lines = partial(self._read_lines, response.raw)  # type: ignore[method-assign]
 
     def _read_lines(self, raw: HTTPResponse, chunk_size: int) -> Iterator[bytes]:
         """Unlike requests' own, never waits for a chunk to fill, and never yields half a line."""

@@ -117,7 +117,7 @@ class Loader:
 
 @contextmanager
 def sole_collector(workspace: Workspace, origin: Origin) -> Iterator[None]:
-    """Hold the right to an origin's spool. The system frees it if the process dies."""
+    """Be the workspace's only collector of this kind. The system frees the locks if the process dies."""
     workspace.create()
     try:
         held = FileLock(workspace.lock(origin)).acquire(blocking=False)
@@ -126,7 +126,7 @@ def sole_collector(workspace: Workspace, origin: Origin) -> Iterator[None]:
         raise AlreadyCollecting(
             f"A {command} is already running in {workspace.home}. Stop it first."
         ) from None
-    with held:
+    with held, _spool_lock(workspace, origin):
         yield
 
 
@@ -134,5 +134,10 @@ def load_leftovers(workspace: Workspace, settings: Settings) -> None:
     """Load what collectors that were killed left in the spool. A running one loads its own."""
     for origin in get_args(Origin):
         if any((workspace.spool / origin).glob("*.json*")):
-            with suppress(AlreadyCollecting), sole_collector(workspace, origin):
+            with suppress(Timeout), _spool_lock(workspace, origin).acquire(blocking=False):
                 Loader(workspace, settings, origin).load()
+
+
+def _spool_lock(workspace: Workspace, origin: Origin) -> FileLock:
+    """A lock apart, so that a collector waits for whoever is loading leftovers and is not turned away."""
+    return FileLock(workspace.lock(f"spool-{origin}"))

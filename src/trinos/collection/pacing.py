@@ -46,7 +46,9 @@ def plan_turn(posts_left: int, seconds_left: float, volume: float | None, random
         return Turn(100, 0, HOUR, 0, trial)
     share = min(1, posts_left / (volume * seconds_left))
     if share >= 0.01:
-        return Turn(int(share * 100), 0, HOUR, 0, max(trial, round(3 * volume * share * HOUR)))
+        # X takes whole percents. Rounding by lot gives 1.5% on average, where either whole one is far off.
+        percent = int(share * 100 + random.random())
+        return Turn(percent, 0, HOUR, 0, max(trial, round(3 * volume * share * HOUR)))
     length = min(max(HOUR, MIN_WINDOW_SECONDS / (share * 100)), MAX_TURN_SECONDS)
     listen = length * share * 100
     before = random.uniform(0, length - listen)

@@ -17,7 +17,7 @@ from trinos.workspace import Workspace
 def preview_stream(workspace: Workspace, settings: Settings) -> str:
     rule, meter = collection_rule(settings), Meter(workspace, settings, Clock())
     volume = observed_volume(listened_periods(read_periods(workspace), rule))
-    turn = plan_turn(max(meter.left(), 1), meter.seconds_left(), volume, Random())
+    turn = plan_turn(max(meter.left(), 1), meter.seconds_left(), volume, Random(0))
     sample = (
         "all at first, then thinned to last the month"
         if volume is None

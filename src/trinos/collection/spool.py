@@ -70,7 +70,8 @@ class Spool:
                     periods[path.stem] = _PERIOD.validate_json(path.read_bytes())
                 except ValidationError:
                     path.unlink()  # Its time then counts as not covered; its posts still load.
-            return sorted(self.folder.glob("*.jsonl")), periods, self._period and self._period.period_id
+            current = self._period.period_id if self._period else None
+            return sorted(self.folder.glob("*.jsonl")), periods, current
 
     def discard(self, period_id: str) -> None:
         (self.folder / f"{period_id}.json").unlink()

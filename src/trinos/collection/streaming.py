@@ -25,7 +25,7 @@ STEADY_SECONDS = 30
 # A run of a set length is thinned anew only after this long: a short one is a look at the stream.
 TRIAL_SECONDS = 60
 _POLL_SECONDS = 0.1
-_NAP_SECONDS = 5
+_NAP_SECONDS = 60
 
 
 def stream_posts(
@@ -144,7 +144,7 @@ class Listener:
             match _parse(line):
                 case {"data": dict(), "matching_rules": [_, *_] as rules} if self._are_others(rules):
                     bought.append(None)
-                case {"errors": _} | {"title": _} as message if "data" not in message:
+                case dict(message) if not message.get("data") and message.keys() & {"errors", "title"}:
                     self._complaint = self._api.session().explain(message)
                     log.warning(f"X says: {self._complaint}")
                 case _:
