@@ -23,11 +23,12 @@ _TERMS_KEPT = 30
 
 
 @task(cache_policy=NO_CACHE)
-def train_topics(home: Path) -> None:
+def train_topics(home: Path, full_sweep: bool = False) -> None:
     """Sweep the number of topics, keep the best fit and give each post its topic."""
     workspace = Workspace(home)
     settings = load_settings(workspace)
     counts = load_npz(workspace.term_counts)
+    workspace.topic_model.unlink(missing_ok=True)
     with open_workbench(workspace) as db:
         db.execute(read_sql("topics/create_topic_tables"))
         log.info("Fitting topics")
@@ -47,6 +48,9 @@ def train_topics(home: Path) -> None:
         # Topic 1 is the largest.
         ids = np.argsort(np.argsort(-sweep.model.components_.sum(axis=1), kind="stable")) + 1
         _describe(db, sweep, ids.tolist())
+        model = sweep.model
+        priors = {"alpha": model.doc_topic_prior_, "eta": model.topic_word_prior_}
+        np.savez(workspace.topic_model, components=model.components_, topic_ids=ids, **priors)
         topics = assign_topics(sweep.model, counts, threads=settings.threads)
         positions = np.flatnonzero(topics >= 0)
         append(db, "post_topics", pa.table({"position": positions, "topic_id": ids[topics[positions]]}))

@@ -54,6 +54,8 @@ class Settings(BaseSettings):
     set_aside_limit: float = Field(0.05, ge=0, le=1)
     k_values: list[int] = []
     sweep_seeds: PositiveInt = 3
+    lda: Literal["gibbs", "gensim"] = "gibbs"
+    dask_scheduler: str = Field("", pattern=r"^(((tcp|tls)://)?[\w.:\[\]-]+:\d{1,5})?$")
     seed: int = Field(0, ge=0, lt=2**32)
     report_language: Literal["es", "en"] = "es"
     threads: PositiveInt = os.cpu_count() or 1

@@ -36,6 +36,10 @@ class Workspace:
         return self.work / "term_counts.npz"
 
     @property
+    def topic_model(self) -> Path:
+        return self.work / "topic_model.npz"
+
+    @property
     def results(self) -> Path:
         return self.home / "results.duckdb"
 
