@@ -58,6 +58,11 @@ def test_two_unnamed_label_columns_are_not_guessed_between(tmp_path):
         )
 
 
+def test_a_spaced_number_is_not_taken_for_the_text(tmp_path):
+    rows = [("1\xa0234\xa0567\xa0890", "😍", "P"), ("1 234 567 891", "horrible", "N")]
+    assert pairs(write_labels(tmp_path / "a.csv", rows, header=None)) == [("😍", "positive"), EXPECTED[0]]
+
+
 def test_tass_tsv_has_no_quoting(tmp_path):
     path = tmp_path / "tass.tsv"
     path.write_text('1\t"abre\tN\n2\tsigue, 1, igual\tNEU\n\n3\tcierra"\tP\n4\tcorta', encoding="utf-8")

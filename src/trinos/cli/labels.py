@@ -123,8 +123,9 @@ def _retrain(workspace: Workspace) -> None:
     typer.echo(f"The classifier now learns from the starter data and {trained.used.sum():,} of your labels.")
     for file, count in Counter(trained.labels["file"].filter(~trained.used).to_pylist()).items():
         typer.echo(
-            f"{count:,} labels from {file} made it worse on held-out labels. They are kept, and tried again "
-            "at each retraining; if they are wrong, take them back with `trinos labels remove`."
+            f"{count:,} labels from {file} made it worse on held-out labels, as a few can by chance. "
+            "They are kept, and tried again with the next ones; if they are wrong, "
+            "take them back with `trinos labels remove`."
         )
     for name, measured in trained.measurements().items():
         if name != STARTER:

@@ -1,6 +1,7 @@
 """What people and corpora write for each polarity."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 
 from trinos.errors import TrinosError
@@ -19,8 +20,9 @@ _SIGNED = {"-1": "negative", "0": "neutral", "1": "positive"}
 
 def plain_code(cell: str) -> str:
     """Without case, accents or padding, and whole numbers without decimals: " +1,0" is 1."""
-    code = " ".join(fold(cell.lower()).replace("−", "-").replace("_", " ").split()).strip("'.")
-    return re.sub(r"^\+?(-?\d+)([.,]0*)?$", r"\1", code)
+    letters = fold(unicodedata.normalize("NFKC", cell).lower()).replace("−", "-").replace("_", " ")
+    code = " ".join(letters.split()).strip("'.")
+    return re.sub(r"^\+?(-?\d+)([.,]0*)?(e\+0+)?$", r"\1", code)
 
 
 def is_label(cell: str) -> bool:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -71,8 +72,8 @@ def _interpret(path: Path, rows: list[Row], codes: Mapping[str, str], is_sheet: 
             found.labels.append(label)
     if not found.labels:
         raise TrinosError(
-            f"no labels (rows without one: {found.unlabelled}, unreadable: {len(found.unreadable_lines)}). "
-            "Write negative, neutral or positive beside each text."
+            f"no labels (rows without one: {found.unlabelled}; unreadable or without text: "
+            f"{len(found.unreadable_lines)}). Write negative, neutral or positive beside each text."
         )
     return found
 
@@ -148,7 +149,8 @@ def _header_score(cells: Sequence[str], columns: Mapping[str, str]) -> float:
 
 
 def _has_words(cell: str) -> bool:
-    return any(character.isalpha() or not character.isascii() for character in cell)
+    """Letters or emoji."""
+    return any(unicodedata.category(character) in ("Ll", "Lu", "Lo", "So") for character in cell)
 
 
 def _named_columns(header: Sequence[str], columns: Mapping[str, str]) -> tuple[int, int] | None:

@@ -30,11 +30,13 @@ class Model:
         return np.concatenate([np.zeros((0, len(CLASSES))), *blocks])
 
     def weigh(self, features: Features) -> NDArray[np.float64]:
-        # Not through BLAS, whose rounding depends on a row's place in the block.
-        moods = np.einsum("pf,fc->pc", features.moods, self.mood_weights)
-        scores = features.words @ self.word_weights + moods
+        scores = self.score(features)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
+
+    def score(self, features: Features) -> NDArray[np.float64]:
+        # Not through BLAS, whose rounding depends on a row's place in the block.
+        return features.words @ self.word_weights + np.einsum("pf,fc->pc", features.moods, self.mood_weights)
 
 
 def save_model(model: Model, path: Path) -> None:

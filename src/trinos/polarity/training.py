@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from scipy.special import log_softmax
 from sklearn.naive_bayes import MultinomialNB
 
 from trinos.polarity.features import Vocabulary
@@ -18,8 +19,10 @@ from trinos.polarity.model import Model
 from trinos.polarity.starter_data import CLASSES, starter_posts
 from trinos.text.cleaning import tokenise
 
-SMOOTHING = 0.25
-LEXICON_WEIGHT, STARTER_WEIGHT, LABELS_WEIGHT = 0.55, 0.35, 0.6
+SMOOTHING = 0.5
+LEXICON_WEIGHT, STARTER_WEIGHT, LABELS_WEIGHT = 0.55, 0.4, 0.5
+# The last is only where cross-validation starts; two of these steps double it.
+_STEPS = np.arange(-4, 6)
 # In place of the labels' own shares, which say how they were gathered and not what people post.
 LOG_PRIOR = (0.7, 1.0, 0.0)
 
@@ -44,18 +47,14 @@ class Trainer:
 
     def fit(self, used: Rows | None = None) -> Model:
         """The model that learns from the starter data and these labels (by default, all)."""
-        rows = slice(None) if used is None else used
-        learned = LABELS_WEIGHT * _evidence(self._own.words[rows], self.labels[rows])
+        used = np.ones(len(self.labels), bool) if used is None else used
+        weight, _ = self._cross_validate(used)
         base = self._starter_model
-        return Model(self._vocabulary, base.word_weights + learned, base.mood_weights)
+        return Model(self._vocabulary, base.word_weights + weight * self._learn(used), base.mood_weights)
 
     def held_out(self, used: Rows) -> NDArray[np.float64]:
-        """Probabilities for every labelled text, from models that saw neither it nor a near-copy."""
-        chances = np.zeros((len(self.labels), len(CLASSES)))
-        for fold in np.unique(self._folds):
-            out = self._folds == fold
-            chances[out] = self.fit(used & ~out).weigh(self._own[out])
-        return chances
+        """Probabilities for every labelled text, from fits that saw neither it nor a near-copy."""
+        return np.exp(self._cross_validate(used)[1])
 
     def held_out_starter(self) -> NDArray[np.float64]:
         """The same for the starter posts, without the user's labels."""
@@ -75,7 +74,8 @@ class Trainer:
             if not new.any():
                 continue
             # Log loss, because a few dozen labels move F1 mostly by chance.
-            harm = self._losses(used | new) - self._losses(used)
+            before, after = (self._losses(self._cross_validate(rows)[1]) for rows in (used, used | new))
+            harm = after - before
             # A large batch of wrong labels agrees with itself, so the earlier labels get a veto,
             # except against a sample of the very posts that are to be classified.
             vetoed = not sampled[new].all() and _clearly_positive(harm[used])
@@ -83,8 +83,23 @@ class Trainer:
                 used = used | new
         return used
 
-    def _losses(self, used: Rows) -> NDArray[np.float64]:
-        return -np.log(self.held_out(used)[np.arange(len(self.labels)), self.labels].clip(1e-12))
+    def _cross_validate(self, used: Rows) -> tuple[float, NDArray[np.float64]]:
+        """The weight that these labels earn beside the starter data, and out-of-fold log-probabilities."""
+        base, learned = self._starter_model.score(self._own), np.zeros((len(self.labels), len(CLASSES)))
+        for fold in np.unique(self._folds):
+            out = self._folds == fold
+            learned[out] = self._own.words[out] @ self._learn(used & ~out)
+        # Each step from the usual weight must pay for itself, or a handful of labels would choose by luck.
+        weights = LABELS_WEIGHT * 2 ** (_STEPS / 2)
+        trials = [log_softmax(base + weight * learned, axis=1) for weight in weights]
+        best = np.argmin([self._losses(trial)[used].sum() for trial in trials] + _STEPS**2 / 8)
+        return weights[best], trials[best]
+
+    def _losses(self, log_chances: NDArray[np.float64]) -> NDArray[np.float64]:
+        return -log_chances[np.arange(len(self.labels)), self.labels]
+
+    def _learn(self, used: Rows) -> NDArray[np.float64]:
+        return _evidence(self._own.words[used], self.labels[used])
 
     def _fit_starter(self, rows: Rows) -> Model:
         features, labels = self._starter[rows], self.starter_labels[rows]
