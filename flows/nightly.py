@@ -10,12 +10,14 @@ from prefect.states import Completed, State
 from trinos.runs import recorded_run
 from trinos.tasks.artifacts import leave_artifacts
 from trinos.tasks.clean import clean_posts
+from trinos.tasks.collect import load_spool
 from trinos.tasks.polarity import train_polarity
 from trinos.tasks.publish import publish
 from trinos.tasks.quality import check_posts, check_summaries
 from trinos.tasks.summarise import summarise
 from trinos.tasks.terms import count_terms
 from trinos.tasks.topics import train_topics
+from trinos.tasks.trends import find_trends
 
 
 @flow
@@ -26,6 +28,7 @@ def nightly(home: Path, full_sweep: bool = False) -> State[None] | None:
         home: The workspace folder, as an absolute path.
         full_sweep: Try every number of topics afresh, even if nothing is new.
     """
+    load_spool(home)  # Whatever changes the warehouse comes before the run looks for what is new.
     with recorded_run(home, full_sweep, _due()) as run_id, leave_artifacts(home):
         if run_id is None:
             return Completed(name="Skipped", message="The published results are up to date.")
@@ -33,8 +36,9 @@ def nightly(home: Path, full_sweep: bool = False) -> State[None] | None:
         check_posts(home)
         count_terms(home)
         train_polarity(home)
-        train_topics(home)
+        train_topics(home, full_sweep)
         summarise(home)
+        find_trends(home)
         check_summaries(home)
         publish(home, run_id)
     return None

@@ -56,7 +56,7 @@ def test_long_run_frequencies_match_the_enumerated_posterior(rows, alpha, outsid
         samples, np.random.default_rng(0).integers(2**64, size=passes, dtype=np.uint64), strict=True
     ):
         scratch.moved_at[:] = -1
-        resample(tokens, *state, ETA, LANES, seed, scratch)
+        resample(tokens, *state, ETA, LANES, seed, scratch, 1)
         sample[:] = topics
 
     kept = samples[::5, real]  # Thinned until nearly independent.

@@ -12,6 +12,7 @@ from trinos.topics.tokens import Tokens
 _STRIDE = 4 * LANES  # Longer saves divisions but has more proposals refused.
 _LEARN_EVERY = 5
 _GUIDED_PASSES = 3
+_FINEST = 256
 _LEAST_ALPHA = 1e-4  # Lets a topic that has emptied come back.
 
 
@@ -22,7 +23,7 @@ class Chain:
         """Start from random topics, as many as `alpha` has values."""
         self.tokens, self.alpha, self.random = tokens, alpha, random
         self._width = padded(len(alpha))
-        self._restart(random.integers(len(alpha), size=len(tokens.terms), dtype=np.uint16))
+        self.restart(random.integers(len(alpha), size=len(tokens.terms), dtype=np.uint16))
 
     @property
     def term_counts(self) -> NDArray[np.int32]:
@@ -33,21 +34,37 @@ class Chain:
         """Move to the topics of an earlier model, given as its tokens by (term, topic)."""
         unseen = self.random.integers(len(self.alpha), size=len(guide))
         likeliest = np.where(guide.any(axis=1), guide.argmax(axis=1), unseen)
-        self._restart(np.append(likeliest, 0).astype(np.uint16)[self.tokens.terms])
+        self.restart(np.append(likeliest, 0).astype(np.uint16)[self.tokens.terms])
         self._add(guide)
         self.run([eta] * _GUIDED_PASSES, learn_alpha=False)
         self._add(-guide)
 
-    def run(self, etas: Iterable[float], *, learn_alpha: bool) -> None:
+    def run(self, etas: Iterable[float], *, learn_alpha: bool, unit: int = 1) -> None:
         """Draw every token's topic anew, once under each value of eta."""
         state, n_terms = (self.topics, self._counts, self._totals), self.tokens.n_terms
         for done, eta in enumerate(etas, start=1):
             alpha, seed = self.alpha.astype(np.float32), self.random.integers(2**64, dtype=np.uint64)
-            resample(self.tokens, *state, alpha, eta, _STRIDE, seed, new_scratch(len(alpha), n_terms))
+            scratch = new_scratch(len(alpha), n_terms)
+            resample(self.tokens, *state, alpha, eta * unit, _STRIDE, seed, scratch, unit)
             if learn_alpha and done % _LEARN_EVERY == 0:
                 self._learn_alpha()
 
-    def _restart(self, topics: NDArray[np.uint16]) -> None:
+    def run_under(
+        self, prior: NDArray[np.float32], mass: NDArray[np.float64], etas: Iterable[float], learn_alpha: bool
+    ) -> None:
+        """`run` with a (term, topic) prior added to eta, rounded to 1/256 of a token.
+
+        `mass` is its sum by topic, which may take in terms that these posts never use.
+        """
+        unit = int(np.clip(2**30 / (prior.max() + self._totals.max()), 1, _FINEST))
+        self._counts *= unit
+        self.term_counts[:] += np.rint(prior * unit).astype(np.int32)
+        self._totals = self._totals * unit + np.rint(mass * unit).astype(np.int64)
+        self.run(etas, learn_alpha=learn_alpha, unit=unit)
+        self.restart(self.topics)
+
+    def restart(self, topics: NDArray[np.uint16]) -> None:
+        """Give the tokens these topics."""
         self.topics = topics
         self._counts = aligned_zeros((self.tokens.n_terms + 1) * self._width, np.int32)
         count_terms(self.tokens, topics, self._counts, self._width)

@@ -74,17 +74,19 @@ def resample(
     stride: int,
     seed: np.uint64,
     scratch: Scratch,
+    unit: int,
 ) -> None:
     """Draw each token's topic anew, keeping the counts in step.
 
     `term_counts` is n_wk as (term, padded topic), flat, with a spare row for padding. `totals` is n_k.
     One floor serves `stride` tokens, a multiple of LANES. Indices are unsigned where Numba would otherwise
-    test for a negative one.
+    test for a negative one. A token counts as `unit` in n_wk, n_k and eta, so that they can include a prior
+    in fractions of a token.
     """
     terms, block_starts, _, n_terms = tokens
     in_post, sums, scale, picks, accepts, drawn, rows, moved_at = scratch
     n_topics, width, eta_sum = len(totals), len(scale), eta * n_terms
-    zero, one = repeat(0), repeat(1)
+    zero, one, reach = repeat(0), repeat(1), stride * unit
     certain = 0.0  # Any proposal is accepted with at least this probability.
     for block in range(len(block_starts) - 1):
         start, end = block_starts[block], block_starts[block + 1]
@@ -98,10 +100,10 @@ def resample(
             if step % stride == 0:
                 least = totals[0]
                 for topic in range(n_topics):
-                    scale[topic] = float32(1) / float32(max(totals[topic] - stride, 0) + eta_sum)
+                    scale[topic] = float32(1) / float32(max(totals[topic] - reach, 0) + eta_sum)
                     least = min(least, totals[topic])
-                floor = max(least - stride, 0) + eta_sum
-                certain = floor / (floor + 2 * stride)
+                floor = max(least - reach, 0) + eta_sum
+                certain = floor / (floor + 2 * reach)
             for lane in range(LANES):
                 bits = _random_bits(seed, 2 * step + lane)
                 picks[lane], accepts[lane] = _uniform(bits), _uniform(bits >> uint64(32))
@@ -116,7 +118,7 @@ def resample(
                 n_dk, n_wk = load(in_post, topic * LANES), load(sums, topic * LANES)
                 n_dk = where(arrived == this, n_dk + one, n_dk)
                 n_dk = where(leaving == this, n_dk - one, n_dk)
-                n_wk = where(leaving == this, n_wk - one, n_wk)
+                n_wk = where(leaving == this, n_wk - repeat(unit), n_wk)
                 mass = mass + (n_wk + repeat(eta)) * (n_dk + repeat(alpha[topic])) * repeat(scale[topic])
                 store(in_post, topic * LANES, n_dk)
                 store(sums, topic * LANES, mass)
@@ -137,8 +139,8 @@ def resample(
                 unsettled &= unsettled - 1
                 token, row = uint64(step) + lane, uint64(rows[lane])
                 term, old, new = terms[token], topics[token], np.uint32(drawn[lane])
-                term_counts[row + old] -= 1
-                totals[old] -= 1
+                term_counts[row + old] -= unit
+                totals[old] -= unit
                 if moved_at[term] == step or accepts[lane] * scale[new] * (totals[new] + eta_sum) > 1:
                     whole = 0.0
                     for topic in range(n_topics):
@@ -150,8 +152,8 @@ def resample(
                     while sums[new] < limit:
                         new = np.uint32(new + 1)
                     drawn[lane] = new
-                term_counts[row + new] += 1
-                totals[new] += 1
+                term_counts[row + new] += unit
+                totals[new] += unit
                 topics[token] = new
                 moved_at[uint64(term if new != old else n_terms)] = step
 

@@ -1,0 +1,33 @@
+"""Cosine neighbours among terms and posts in the LSA space."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.preprocessing import normalize
+
+from trinos.topics.methods import repeatably
+from trinos.topics.ranking import top_terms
+
+_LINKS_A_TERM = 5
+_MIN_SIMILARITY = 0.5
+
+
+class Links(NamedTuple):
+    """Each pair once, the earlier row first."""
+
+    term: NDArray[np.intp]
+    other: NDArray[np.intp]
+    similarity: NDArray[np.float64]
+
+
+def term_links(vectors: NDArray[np.float32]) -> Links:
+    """The similar pairs of rows in which one is among the other's nearest."""
+    units = normalize(vectors.astype(float))
+    with repeatably():
+        cosines = (units @ units.T).clip(max=1)
+    np.fill_diagonal(cosines, -1)
+    near = np.zeros(cosines.shape, bool)
+    np.put_along_axis(near, top_terms(cosines, _LINKS_A_TERM), True, axis=1)
+    pairs = np.nonzero(np.triu(near | near.T) & (cosines >= _MIN_SIMILARITY))
+    return Links(*pairs, cosines[pairs])
