@@ -1,6 +1,6 @@
 """How far the shares are from the truth, and whether intervals and flags keep their word.
 
-    python benchmarks/estimates.py DATA_DIR [error|coverage|alarms|power|speed] [RUNS]
+    python benchmarks/estimates.py DATA_DIR [error|real|coverage|alarms|power|speed] [RUNS]
 
 Everything goes through the nightly run's own summaries, SQL included. The classifier learns from TASS 2020
 and is applied to the TASS general corpus, another domain. Simulated posts get its answers to those posts.
@@ -10,12 +10,14 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 
 from trinos.database import Connection, connect
-from trinos.estimates.calibration import CLASSES, MEASURES
+from trinos.estimates.calibration import MEASURES
 from trinos.labels.reading import read_labels
+from trinos.polarity.starter_data import CLASSES
 from trinos.polarity.training import Trainer
 from trinos.tasks.summarise import build_figures
 from trinos.text.cleaning import tokenise
@@ -36,15 +38,17 @@ _FALL = """
 
 class Bench:
     def __init__(self, data: Path) -> None:
-        self.training = _read(data / "labelled" / "tass2020_train.tsv")
-        self.texts, labels = _read(data / "labelled" / "tass_general_train.xml")
-        self.classifier = Classifier(labels, Trainer(*self.training).fit().predict(tokenise(self.texts)))
+        self.folder = data / "labelled"
+        self.training = _read(self.folder / "tass2020_train.tsv")
+        self.model = Trainer(*self.training).fit()
+        self.texts, labels = _read(self.folder / "tass_general_train.xml")
+        self.classifier = Classifier(labels, self.model.predict(tokenise(self.texts)))
         self.shares = np.bincount(labels) / len(labels)
         self.db = connect()
         self.db.execute("set threads = 1")
 
     def error(self, runs: int = 30) -> None:
-        """Ten cells of 500 posts a run, no post twice. The classifier also learns from the 500 sampled labels."""
+        """Ten cells of 500 posts a run, no post twice. The classifier also learns from the sample."""
         rng, labels, errors = np.random.default_rng(1), self.classifier.labels, []
         while len(errors) < runs:
             counts = np.array([rng.multinomial(500, rng.dirichlet(20 * self.shares)) for _ in range(10)])
@@ -77,7 +81,42 @@ class Bench:
         for name, mean, spread in zip(names, means, spreads, strict=True):
             print(f"{name:36} {mean:.2f} ± {spread:.2f} points; calibrated is {means[2] / mean:.0%} of it")
 
-    def coverage(self, runs: int = 80) -> None:
+    def real(self, runs: int = 30) -> None:
+        """Cells as they come, where the classifier need not err alike. Their labels are the truth."""
+        records = ElementTree.parse(self.folder / "tass_general_train.xml").findall("tweet")
+        records = [record for record in records if record.findtext("content", "").strip()]
+        months, users = (
+            np.unique([record.findtext(tag, "")[:width] for record in records], return_inverse=True)[1]
+            for tag, width in (("date", 7), ("user", None))
+        )
+        general, (texts, labels) = self.classifier, _read(self.folder / "tass2020_dev.tsv")
+        corpus = np.repeat([0, 1], [len(months), len(labels)])
+        both = Classifier(
+            np.r_[general.labels, labels], np.r_[general.chances, self.model.predict(tokenise(texts))]
+        )
+        for name, month, voice, answers in [
+            ("the five months of TASS general, by author", months, users, general),
+            ("the same, each post an author", months, np.arange(len(months)), general),
+            ("TASS general and TASS 2020 dev as two months", corpus, np.arange(len(corpus)), both),
+        ]:
+            _, row, repeats = np.unique([month, voice], axis=1, return_inverse=True, return_counts=True)
+            share, classes = 1 / repeats[row], np.eye(3)[answers.labels]
+            truth = np.array([np.average(classes, 0, share * (month == m)) for m in np.unique(month)])
+            posts = {"city": 0 * month, "month": month, "voice": voice, "topic": 0 * month}
+            posts |= {"truth": answers.labels, "chances": answers.chances}
+            rng = np.random.default_rng(3)
+            weights = [0 * share, *(draw(rng, share, LABELS) for _ in range(runs))]
+            figures = [polarity_figures(summarised({**posts, "weight": w}, self.db)) for w in weights]
+            value, low, high = np.moveaxis(figures, 1, 0)[:, :, 0, :, :3]
+            error, inside = 100 * np.abs(value - truth), (low <= truth) & (truth <= high)
+            own = np.mean([np.abs(np.average(classes, 0, w) - truth) for w in weights[1:]])
+            print(
+                f"{name}: the sample's own shares {100 * own:.1f}, "
+                f"counted {error[0].mean():.1f} points, calibrated {error[1:].mean():.1f}; "
+                f"its intervals hold the truth in {inside[1:].mean():.0%}"
+            )
+
+    def coverage(self, runs: int = 60) -> None:
         """Before withholding. True shares vary from cell to cell."""
         for name, authors, labels, rng in _settings((50, 100, 500)):
             found = []
@@ -106,7 +145,7 @@ class Bench:
             alarmed, tests = np.mean(found, axis=0)
             print(f"{name}: {alarmed:.1%} of {runs} runs flag anything, among {tests:.0f} tests a run")
 
-    def power(self, runs: int = 200) -> None:
+    def power(self, runs: int = 150) -> None:
         """One city's net falls by 30 points in the last month, between cells of 500 authors."""
         fall = np.array([0.15, 0, -0.15])
         negative, _, positive = self.classifier.classified(fall)
@@ -195,6 +234,6 @@ def _others_covered(db: Connection, target: np.ndarray) -> list[float]:
 
 if __name__ == "__main__":
     bench = Bench(Path(sys.argv[1]))
-    for part in sys.argv[2:3] or ["error", "coverage", "alarms", "power", "speed"]:
+    for part in sys.argv[2:3] or ["error", "real", "coverage", "alarms", "power", "speed"]:
         print(f"\n{part}: {getattr(bench, part).__doc__}")
         getattr(bench, part)(*map(int, sys.argv[3:]))

@@ -65,8 +65,11 @@ def _calibrate(db: Connection, roster: Roster) -> Calibration | None:
     labels = len(sample.label)
     try:
         sample.check()
+        if unsampled := db.execute(read_sql("summarise/unsampled")).fetchall():
+            raise UnusableSample(f"the sample leaves out the posts collected from {unsampled[0][0]:%B %Y}")
         chances = np.column_stack(_arrays(db, read_sql("summarise/chances")))
-        calibration = Calibration(roster, chances, sample)
+        groupings = _arrays(db, "select month_number, city_number from cell_links order by cell")
+        calibration = Calibration(roster, chances, sample, groupings)
         note = (
             f"Shares are calibrated with {labels:,} sampled labels. "
             "Their intervals include the classifier's error, so a cell needs more authors to be shown."

@@ -11,7 +11,7 @@ import pyarrow as pa
 from scipy.special import softmax
 
 from trinos.database import connect
-from trinos.estimates.calibration import CLASSES
+from trinos.polarity.starter_data import CLASSES
 from trinos.tasks.summarise import build_figures
 from trinos.workbench import build, store
 
@@ -73,7 +73,7 @@ def invent(rng, shares, authors, classifier, labels=0):
 
 
 def draw(rng, share, size):
-    """Each post's weight in a priority sample, as `trinos labels sample` draws it. Zero if it is not drawn."""
+    """Each post's weight in a priority sample, as `trinos labels sample` draws it, or zero."""
     priority = rng.random(len(share)) / share
     cutoff = np.partition(priority, size)[size]
     return np.where(priority < cutoff, np.maximum(1, share * cutoff), 0)
@@ -97,11 +97,15 @@ def summarised(posts, db=None, change=None):
         create or replace view post_polarity as
         select position, {list(CLASSES)}[said + 1] as polarity, columns('^p_') from invented;
         create or replace view calibration_sample as
-        select position, {list(CLASSES)}[truth + 1] as label, weight, columns('^p_') from invented where weight > 0;
-        create or replace view post_topics as select position, topic + 1 as topic_id from invented where topic >= 0;
-        create or replace table topics as select distinct topic_id, 'topic ' || topic_id as label from post_topics;
+        select position, {list(CLASSES)}[truth + 1] as label, weight, columns('^p_')
+        from invented where weight > 0;
+        create or replace view post_topics as
+        select position, topic + 1 as topic_id from invented where topic >= 0;
+        create or replace table topics as
+        select distinct topic_id, 'topic ' || topic_id as label from post_topics;
         create or replace table months as
-        select distinct month, 1::double as coverage, ['files'] as collections, false as partial from analysed_posts;
+        select distinct month, 1::double as coverage, ['files'] as collections, false as partial
+        from analysed_posts;
     """)
     if change:
         db.execute(change)
@@ -124,7 +128,7 @@ def polarity_figures(db):
 
 
 def covered(db, shares, classifier):
-    """How often each measure's interval holds the true share if calibrated, or the classified one if counted."""
+    """How often each interval holds the true share if calibrated, or the classified one if counted."""
     [(method,)] = db.execute("select method from calibration").fetchall()
     target = with_net(shares if method == "calibrated" else classifier.classified(shares))
     _, low, high = polarity_figures(db)

@@ -163,7 +163,7 @@ def test_drivers_add_up_to_the_difference_and_hide_thin_topics():
 
 
 def test_drivers_tell_a_growing_topic_from_a_souring_one():
-    # Topic 1 is always negative and grows; topic 2 keeps its size and turns negative; topic 3 is positive and shrinks.
+    # The first is negative and grows, the second turns negative, and the third is positive and shrinks.
     sizes = [40, 40, 120, 80, 40, 80]
     month, topic, truth = (
         np.repeat(v, sizes) for v in ([0, 0, 0, 1, 1, 1], [0, 1, 2] * 2, [0, 2, 2, 0, 0, 2])

@@ -4,10 +4,10 @@ import numpy as np
 
 from pipeline import configure, post, query, run
 from trinos.cli.labels import add
-from trinos.estimates.calibration import CLASSES
 from trinos.labels.reading import read_labels
 from trinos.labels.sampling import write_sample
 from trinos.labels.sheet import sheet_id
+from trinos.polarity.starter_data import CLASSES
 from trinos.workbench import open_workbench
 
 CITIES = {"Cali": (0.55, 0.25, 0.2), "Pereira": (0.15, 0.3, 0.55), "Bogotá": (0.3, 0.4, 0.3)}

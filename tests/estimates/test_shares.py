@@ -45,6 +45,18 @@ def test_a_sample_drawn_before_the_mood_changed_still_calibrates():
     assert polarity_figures(summarised(posts))[0] == pytest.approx(with_net(shares), abs=0.06)
 
 
+@pytest.mark.parametrize(("grouping", "comparison"), [("month", "previous_month"), ("city", "rest")])
+def test_a_classifier_that_errs_otherwise_in_one_place_makes_no_change(grouping, comparison):
+    shares = np.tile(USUAL, (2, 2, 1))
+    posts = invent(np.random.default_rng(0), shares, 2000, CLASSIFIER, 800)
+    gloomy = posts["chances"] * np.where(posts[grouping][:, None] == 1, [4, 1, 1], 1)
+    posts["chances"] = gloomy / gloomy.sum(axis=1, keepdims=True)
+    db = summarised(posts)
+    assert polarity_figures(db)[0][..., :3] == pytest.approx(shares, abs=0.08)
+    assert covered(db, shares, CLASSIFIER).mean() > 0.8
+    assert not db.execute("from changes where flagged and comparison = ?", [comparison]).fetchall()
+
+
 def test_a_perfect_classifier_and_unanimous_cells_give_sound_figures():
     shares = np.eye(3)[:, None, :]
     perfect = Classifier(np.arange(3), np.eye(3))
@@ -71,6 +83,18 @@ def test_sampled_posts_calibrate_only_through_their_out_of_fold_probabilities():
     ("labels", "change", "reason"),
     [
         (0, None, "no sample of your posts has been labelled"),
+        (
+            600,
+            "update invented set weight = 0 where month = 2; "
+            "update months set collections = ['search'] where month = '2020-03-01'",
+            "leaves out the posts collected from March 2020",
+        ),
+        (
+            600,
+            "update invented set weight = 0, month = 5 where month = 2; "
+            "update months set month = '2020-06-01' where month = '2020-03-01'",
+            "leaves out the posts collected from June 2020",
+        ),
         (99, None, "99 of the 100 labels needed"),
         (300, "update invented set weight = 0 where truth = 1", "0 of the 15 neutral labels needed"),
         (300, "update invented set truth = position % 3", "too weakly"),

@@ -40,12 +40,10 @@ def variance_of_mean(moments: Moments) -> Floats:
     return _deviations(_padded(moments, 1)) / np.maximum(moments.authors, 1) ** 2
 
 
-def differences(
-    roster: Roster, own: OwnMeans, value: Floats, scale_variance: Floats | float = 0
-) -> dict[str, Floats]:
-    """For each pair and measure: the difference in `value`, its interval, and the p-value of there being none.
+def differences(roster: Roster, own: OwnMeans, value: Floats, added: Floats | float = 0) -> dict[str, Floats]:
+    """For each pair and measure: the difference in `value`, its interval, and its p-value.
 
-    Both come from the authors' means, which `value` may have moved. `scale_variance` is calibration's part.
+    The last two come from the authors' means, which `value` may have left. `added` is a further variance.
     """
     first, second = roster.first, roster.second
     authors, variance = np.maximum(own.moments.authors, 1), variance_of_mean(own.moments)
@@ -54,7 +52,7 @@ def differences(
     separate = variance[first] + variance[second]
     # A small side that happens to have few posts on a topic also looks steadier than it is.
     pooled = (variance[first] * n**2 + variance[second] * m**2) / (n * m)
-    others = scale_variance - 2 * roster.shared_products(own) / (n * m)
+    others = added - 2 * roster.shared_products(own) / (n * m)
     error = np.sqrt(np.maximum(separate, pooled) + others)
     difference = Estimate.around(value[first] - value[second], gap, separate + others, least=-1)
     return {
@@ -67,10 +65,8 @@ def differences(
 
 def long_table(row: str, column: str, figures: dict[str, Floats]) -> pa.Table:
     """Matrices of one shape as a table, with a row for each place in them."""
-    rows, columns = np.indices(next(iter(figures.values())).shape)
-    return pa.table(
-        {name: matrix.ravel() for name, matrix in {row: rows, column: columns, **figures}.items()}
-    )
+    rows, columns = np.indices(next(iter(figures.values())).shape).reshape(2, -1)
+    return pa.table({row: rows, column: columns} | {name: matrix.ravel() for name, matrix in figures.items()})
 
 
 def _padded(moments: Moments, each_end: float) -> Moments:

@@ -17,15 +17,14 @@ def polarity_tables(
         estimate = counted_share(own.moments)
         found = differences(roster, own, estimate.value)
     else:
-        own = roster.own_means(np.einsum("pc,cm->pm", calibration.corrected, TO_MEASURES))
+        own = roster.own_means(calibration.corrected)
         mean, variance = own.moments.mean, variance_of_mean(own.moments)
         shares = mean[:, :3]
         # The prior steadies the figure but never narrows the interval, which must hold for unusual cells too.
         estimate = Estimate.around(
             calibration.steadied(shares, variance), mean, calibration.variance(shares, variance)
         )
-        scale_variance = calibration.sample_variance(shares[roster.first] - shares[roster.second])
-        found = differences(roster, own, estimate.value, scale_variance)
+        found = differences(roster, own, estimate.value, calibration.pair_variance(shares))
 
     width = np.array([1, 1, 1, 2])
     figures = {name: figure * width - (width - 1) for name, figure in vars(estimate).items()}
