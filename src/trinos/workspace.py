@@ -76,6 +76,13 @@ class Workspace:
         return self.models / "polarity.npz"
 
     @property
+    def topic_models(self) -> Path:
+        return self.models / "topics"
+
+    def topic_model_of(self, run_id: int) -> Path:
+        return self.topic_models / f"{run_id}.npz"
+
+    @property
     def inbox(self) -> Path:
         return self.home / "inbox"
 
