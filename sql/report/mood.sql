@@ -17,7 +17,7 @@ select
     case
         when withheld is not null then 'withheld'
         when coverage < 0.5 then 'sparse'
-        when partial then 'partial'
+        when cells.partial then 'partial'
         else 'full'
     end as state,
     coalesce(flagged, false) as flagged,

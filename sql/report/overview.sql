@@ -13,21 +13,25 @@ cells as (
         min(month) as first_month,
         max(month) as last_month,
         count(distinct month) as months,
-        count(distinct city) filter (city <> 'Other') as cities,
+        count(distinct city) as places,
         bool_or(method = 'calibrated') as calibrated,
         bool_or(unit <> 'author') as authorless
     from city_month_polarity
 ),
 
-shown as (
-    select
-        max(slot) filter (withheld is null) as last_shown_slot,
-        list(distinct withheld order by withheld) filter (withheld is not null) as withheld
+filled as (
+    select slot, count(*) as places
     from mood
+    where withheld is null
+    group by slot
 )
 
 select
     *,
+    -- A month that has only just begun has too few cities to compare.
+    (select max(slot) from filled where 2 * places > (select max(places) from filled)) as last_full_slot,
+    (select list(distinct withheld order by withheld) from mood) as withheld,
     (select sum(rows)::bigint from funnel) as rows_read,
-    exists (select 1 from month_topics where share is not null) as topics_shown
-from about, pairs, cells, shown
+    exists (select 1 from month_topics where share is not null) as topics_shown,
+    exists (select 1 from month_topics where net is not null) as topic_moods_shown
+from about, pairs, cells

@@ -11,10 +11,11 @@ with drivers as (
 )
 
 select
-    comparison, city_id, month, baseline_month, measure, label,
+    comparison, city_id, month, baseline_month, partial, measure, label,
     value, baseline, difference, difference_low, difference_high,
     if(difference > 0, up, down) as driver
 from changes
+join months using (month)
 join cities on cities.city is not distinct from changes.city
 left join drivers using (comparison, city_id, month, measure)
 where flagged

@@ -38,4 +38,4 @@ def _inert(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """
     if not pa.types.is_string(column.type):
         return column
-    return pc.replace_substring_regex(column, r'(^|[;\r\n])([\s"]*[-=+@])', r"\1'\2")
+    return pc.replace_substring_regex(column, r'(^|[;\r\n])([\pZ\t\f"]*[-=+@])', r"\1'\2")

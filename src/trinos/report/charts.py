@@ -31,6 +31,7 @@ def charts(tables: Tables, say: Wording) -> dict[str, Spec]:
     topic_month = ("topic_name", "slot_name", "share_text", "net_text", "state_name")
     topic_cell = ("topic_name", "city_name", "slot_name", "share_text")
     shares = [0, _reach(tables, "topic_trends", "share_high")]
+    most = _reach(tables, "topic_cells", "share")
     return {
         "ranking": _ranking(reach, _tips(say, *cell), say),
         "mood": _series("mood", "net", [-reach, reach], time, slots, _tips(say, *cell), 150),
@@ -38,8 +39,8 @@ def charts(tables: Tables, say: Wording) -> dict[str, Spec]:
         "topic_mood": _series(
             "topic_trends", "net", [-topic_reach, topic_reach], time, slots, _tips(say, *topic_month), 150
         ),
-        "topic_by_city": _heatmap("city", slots, _tips(say, *topic_cell)),
-        "city_by_topic": _heatmap("topic", slots, _tips(say, *topic_cell)),
+        "topic_by_city": _heatmap("city", slots, most, _tips(say, *topic_cell)),
+        "city_by_topic": _heatmap("topic", slots, most, _tips(say, *topic_cell)),
         "volume": _volume(time, _tips(say, "slot_name", "posts", "authors")),
         "histogram": _histogram(say),
         "zipf": _zipf(say),
@@ -63,7 +64,7 @@ def _named(kind: str, **more: object) -> Spec:
     """A row for each city or topic."""
     axis = {
         "labelExpr": f"names.{kind}[datum.value]",
-        "labelLimit": {"expr": "min(230, 0.36 * room)"},
+        "labelLimit": {"expr": "labelRoom"},
         "labelFontSize": 12,
         "labelColor": INK,
     }
@@ -84,7 +85,7 @@ def _layer(mark: str, style: Spec, where: str = "true", **encoding: object) -> S
     return {"transform": [{"filter": where}], "mark": {"type": mark, **style}, "encoding": encoding}
 
 
-def _chart(table: str, height: int | Spec, *layers: Spec, **encoding: object) -> Spec:
+def _chart(table: str, height: int, *layers: Spec, **encoding: object) -> Spec:
     return {"data": {"name": table}, "height": height, "encoding": encoding, "layer": list(layers)}
 
 
@@ -123,18 +124,19 @@ def _ranking(reach: float, tips: list[Spec], say: Wording) -> Spec:
     x = _number("net", _POINTS, domain=[-reach, reach], padding=8)
     shown = "isValid(datum.net)"
     interval = {"strokeWidth": 6, "opacity": 0.3, "color": {"expr": _colour("net")}}
-    value = {"dx": 6, "align": "left", "color": INK, "text": {"expr": "datum.net_points"}}
+    value = {"x": "width", "dx": 30, "align": "right", "color": INK, "text": {"expr": "datum.net_points"}}
     gap = {"text": say("states.withheld"), "color": MUTED, "fontStyle": "italic", "align": "left", "dx": 6}
     chart = _chart(
         "mood",
-        {"step": _ROW_HEIGHT + 4},
+        _ROW_HEIGHT,
         _zero("x"),
         _layer("rule", interval, shown, y=y, x=x | {"field": "net_low"}, x2={"field": "net_high"}),
         _estimates("net", 70, x=x, y=y, tooltip=tips),
-        _layer("text", value, shown, y=y, x=x | {"field": "net_high"}),
+        _layer("text", value, shown, y=y),
         _layer("text", gap, f"!{shown}", y=y, x={"datum": 0}, tooltip=tips),
     )
-    return chart | {"transform": [{"calculate": f"{shown} ? datum.net : -2", "as": "order"}]}
+    order = {"calculate": f"{shown} ? datum.net : -2", "as": "order"}
+    return chart | {"transform": [order], "usermeta": {"lines": "city_id"}}
 
 
 def _series(
@@ -145,7 +147,7 @@ def _series(
     size = 45 if slots <= 18 else 12
     band = {"expr": f"min(9, 0.5 * width / {slots})"}
     interval = {"strokeWidth": band, "opacity": 0.28, "color": {"expr": _colour(field)}}
-    column = {"strokeWidth": {"expr": f"0.9 * width / {slots}"}}
+    column = {"strokeWidth": {"expr": f"0.9 * width / {slots}"}, "clip": True}
     missing = f"!isValid(datum.{field})"
     return _chart(
         table,
@@ -161,27 +163,31 @@ def _series(
     )
 
 
-def _heatmap(kind: str, slots: int, tips: list[Spec]) -> Spec:
+def _heatmap(kind: str, slots: int, most: float, tips: list[Spec]) -> Spec:
+    year_above = "reverse(ticks.labels[datum.value])"
     x = {
         "field": "slot",
         "type": "ordinal",
         "title": None,
         "scale": {"domain": list(range(slots))},
-        "axis": _MONTHS | {"orient": "top", "labelAngle": 0},
+        "axis": _MONTHS | {"orient": "top", "labelAngle": 0, "labelPadding": 18, "labelExpr": year_above},
     }
-    shade = _number("share", domainMin=0, range=SHADES) | {"legend": {"format": "~%", "gradientThickness": 8}}
+    shade = _number("share", domain=[0, most], range=SHADES) | {
+        "legend": {"format": "~%", "gradientThickness": 8}
+    }
     del shade["axis"]
+    tile = {"stroke": "white", "strokeWidth": {"expr": f"min(1, width / {slots} / 12)"}}
     figure = {
         "text": {"expr": f"width / {slots} < 30 ? '' : format(datum.share, '.0%')"},
         "color": {"expr": "luminance(scale('color', datum.share)) < 0.25 ? 'white' : 'black'"},
     }
     shown = "isValid(datum.share)"
-    return _chart(
+    return {"usermeta": {"lines": f"{kind}_id"}} | _chart(
         "topic_cells",
-        {"step": _ROW_HEIGHT},
-        _layer("rect", {"color": FAINT, "stroke": "white"}, f"!{shown}"),
+        _ROW_HEIGHT,
+        _layer("rect", tile | {"color": FAINT}, f"!{shown}"),
         _layer("text", {"text": "×", "color": MUTED}, f"!{shown}"),
-        _layer("rect", {"stroke": "white"}, shown, color=shade),
+        _layer("rect", tile, shown, color=shade),
         _layer("text", figure, shown),
         x=x,
         y=_named(kind),

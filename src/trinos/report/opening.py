@@ -1,25 +1,32 @@
 """The report's first sentences: what changed and where, from flagged differences alone."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from trinos.report.wording import Wording
+from trinos.settings import OTHER_CITY
 
 Row = dict[str, Any]
 
-_MOST_CHANGES = 4
-_MOST_CONTRASTS = 2
+_MOST_CHANGES = 3
+_MOST_STORIES = 4
 
 
 def opening(overview: Row, changes: list[Row], cities: list[str | None], say: Wording) -> list[str]:
     """Paragraphs, the newest news first. `changes` are the flagged rows, newest and then largest first."""
-    if overview["last_shown_slot"] is None:
+    if overview["last_full_slot"] is None:
         return [say("opening.all_withheld"), say("opening.why_withheld", reasons=overview["withheld"])]
-    moves, contrasts = _stories(changes, "previous_month"), _stories(changes, "rest")
+    moves = _stories(row for row in changes if row["comparison"] == "previous_month")
+    # That a city talks less of some topic is mostly another city talking more of it.
+    contrasts = _stories(
+        row for row in changes if row["comparison"] == "rest" and (not row["label"] or row["difference"] > 0)
+    )
     # A city that has just moved also stands out from the rest, and moves the total: that is one story.
     moved = {month for city_id, month in moves if city_id}
     told = [rows for (city_id, month), rows in moves.items() if city_id or month not in moved][:_MOST_CHANGES]
-    told += [rows for key, rows in contrasts.items() if key not in moves][:_MOST_CONTRASTS]
+    latest = {key[0]: key for key in reversed(contrasts) if key not in moves and cities[key[0]] != OTHER_CITY}
+    told += [rows for key, rows in contrasts.items() if key in latest.values()][: _MOST_STORIES - len(told)]
 
     paragraphs = [_tell(rows, cities[rows[0]["city_id"]], say) for rows in told]
     if overview["months"] == 1:
@@ -37,11 +44,10 @@ def opening(overview: Row, changes: list[Row], cities: list[str | None], say: Wo
     return paragraphs
 
 
-def _stories(changes: list[Row], comparison: str) -> dict[tuple[int, object], list[Row]]:
+def _stories(changes: Iterable[Row]) -> dict[tuple[int, object], list[Row]]:
     stories = defaultdict(list)
     for row in changes:
-        if row["comparison"] == comparison:
-            stories[row["city_id"], row["month"]].append(row)
+        stories[row["city_id"], row["month"]].append(row)
     return dict(stories)
 
 
@@ -54,5 +60,6 @@ def _tell(rows: list[Row], city: str | None, say: Wording) -> str:
         measure = row["measure"] if row["measure"] in ("net", "topic_share") else "share"
         key = f"{row['comparison']}.{measure}_{'up' if row['difference'] > 0 else 'down'}"
         clauses.append(say(key, **row, polarity=say.texts["plurals"].get(row["measure"])))
-    lead = say("opening.story", city=city, month=rows[0]["month"], clause=clauses[0])
+    story = "opening.partial_story" if rows[0]["partial"] else "opening.story"
+    lead = say(story, city=city, month=rows[0]["month"], clause=clauses[0])
     return " ".join([lead, *(f"{clause[0].upper()}{clause[1:]}." for clause in clauses[1:])])

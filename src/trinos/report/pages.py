@@ -41,7 +41,10 @@ class Pages:
                 "state": say.texts["states"],
                 "polarity": say.texts["polarities"],
             },
-            "months": [(slot, month.month, say.short_month(month)) for slot, month in months.items()],
+            "months": [
+                (row["slot"], row["month"].month, say.short_month(row["month"]), row["partial"])
+                for row in rows["months"]
+            ],
             "interval": say.texts["formats"]["interval"],
             "theme": theme(say),
         }

@@ -16,7 +16,7 @@ SHADES = ["#f5f2fa", "#bfb0dd", "#7a5fb3", "#38226b"]
 def theme(say: Wording) -> dict[str, Any]:
     text = {"labelColor": MUTED, "labelFontSize": 11, "titleColor": MUTED, "titleFontWeight": "normal"}
     return {
-        "font": "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif",
+        "font": "-apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif",
         "locale": {"number": say.for_vega()},
         # Vega would describe each mark in English. The page names each chart itself.
         "aria": False,

@@ -35,18 +35,23 @@ function described(row) {
 }
 
 // As many month labels as fit, at round steps, each with its year unless the one before has the same.
+// A star marks a partial month, and an ellipsis the months that have no posts.
 function ticks(width) {
   const perSlot = width / (page.months.at(-1)[0] + 1);
   const step = [1, 2, 3, 6, 12].find((months) => months * perSlot >= 26) ?? 12;
   const kept = { slots: [], labels: {} };
   let lastYear;
-  page.months.forEach(([slot, month, label], at) => {
+  page.months.forEach(([slot, month, label, partial], at) => {
     const afterGap = at > 0 && page.months[at - 1][0] < slot - 1;
     const clear = !kept.slots.length || (slot - kept.slots.at(-1)) * perSlot >= 26;
     if (!clear || !(afterGap || (month - 1) % step === 0)) return;
     const [name, year] = label.split(" ");
+    if (afterGap && perSlot >= 20) {
+      kept.slots.push(slot - 1);
+      kept.labels[slot - 1] = ["…", ""];
+    }
     kept.slots.push(slot);
-    kept.labels[slot] = year === lastYear ? [name] : [name, year];
+    kept.labels[slot] = [partial ? `${name}*` : name, year === lastYear ? "" : year];
     lastYear = year;
   });
   return kept;
@@ -61,22 +66,28 @@ async function draw(element) {
   const room = element.clientWidth;
   const where = [...Object.entries(JSON.parse(element.dataset.where)), ...selection(element)];
   const state = JSON.stringify([room, where]);
-  if (!room || drawn.get(element)?.state === state) return;
+  if (!room || element.closest("details:not([open])") || drawn.get(element)?.state === state) return;
   drawn.get(element)?.result?.finalize();
   const drawing = { state };
   drawn.set(element, drawing);
 
   const chart = page.charts[element.dataset.chart];
-  const labelRoom = chart.height.step ? Math.min(230, 0.36 * room) : 40;
-  const parameters = { room, names: page.names, ticks: ticks(room - labelRoom) };
+  const rows = rowsOf(chart.data.name, where);
+  // A chart with a line for each city or topic has their names on its left, and grows with their number.
+  const lines = chart.usermeta?.lines;
+  const labelRoom = lines ? Math.min(250, 0.4 * room) : 40;
+  const parameters = { labelRoom, names: page.names, ticks: ticks(room - labelRoom) };
   const spec = {
     ...chart,
     width: room,
+    height: chart.height * (lines ? new Set(rows.map((row) => row[lines])).size : 1),
     autosize: { type: "fit-x", contains: "padding" },
-    datasets: { [chart.data.name]: rowsOf(chart.data.name, where) },
+    datasets: { [chart.data.name]: rows },
     params: Object.entries(parameters).map(([name, value]) => ({ name, value })),
   };
   drawing.result = await vegaEmbed(element, spec, { config: page.theme, actions: false, renderer: "svg" });
+  // Let the browser paint and scroll between charts.
+  await new Promise((resume) => setTimeout(resume));
 }
 
 async function refresh() {
@@ -86,13 +97,11 @@ async function refresh() {
   }
   for (const element of document.querySelectorAll("[data-chart]")) {
     await draw(element).catch(console.error);
-    // Let the browser paint and scroll between charts.
-    await new Promise((resume) => setTimeout(resume));
   }
   document.body.setAttribute("aria-busy", "false");
 }
 
 let queue = refresh();
-for (const event of ["change", "resize"]) {
-  addEventListener(event, () => (queue = queue.then(refresh)));
+for (const event of ["change", "resize", "toggle"]) {
+  addEventListener(event, () => (queue = queue.then(refresh)), { capture: true });
 }
