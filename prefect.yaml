@@ -13,6 +13,7 @@ build:
 # The flows come from the installed package, so there is no code to fetch.
 pull: []
 
+# `trinos serve` reads two tags: it leaves needs-token unscheduled without a token, and starts always-on at once.
 definitions:
   common: &common
     work_pool:
@@ -48,7 +49,7 @@ deployments:
   - <<: *common
     name: stream
     description: Collect posts from X until stopped. The schedule starts it again if it has ended.
-    entrypoint: trinos.flows.stream.stream
+    entrypoint: trinos.flows.keep_streaming.keep_streaming
     tags: [needs-token, always-on]
     schedules:
       - {slug: restart, cron: "*/15 * * * *", timezone: America/Bogota}

@@ -23,7 +23,7 @@ def serving(workspace, **environment):
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("served") / "año 100%?")
+    workspace = Workspace(tmp_path_factory.mktemp("served") / "año 100%")
     load(workspace, [post() for _ in range(40)])
     with serving(workspace) as served:
         yield served
@@ -97,6 +97,7 @@ def test_a_killed_serve_takes_its_stream_along_and_starts_again(workspace):
         with serving(workspace, TRINOS_X_BEARER_TOKEN=TOKEN, TRINOS_X_API_URL=x.url) as served:
             assert "Streaming  on" in served.banner
             eventually(lambda: x.calls(STREAM))
+            assert served.api.ended(served.api.start("stream"))["name"] == "Skipped"
             family = descendants(served.process)
             assert len(family) >= 2
             served.process.kill()

@@ -59,7 +59,7 @@ def test_ctrl_c_ends_quietly_and_leaves_nothing_running(workspace, run):
             process.send_signal(signal.SIGINT)
         status, output = finish(process)
     assert status == 130, output
-    assert family
+    assert len(family) == 1
     assert not alive(family)
     with open_warehouse(workspace) as db:
         assert db.execute("select status from runs").fetchall() == [("interrupted",)]

@@ -47,11 +47,13 @@ async def _serve(workspace: Workspace, announce: Callable[[str], None], stop: th
         paused = {known.name for known in await client.read_deployments() if known.paused}
         for entry in yaml.safe_load(PREFECT_YAML.read_bytes())["deployments"]:
             tags = entry.get("tags", [])
-            usable = has_token or "needs-token" not in tags
-            deployment = _deployment(entry if usable else entry | {"schedules": []}, workspace)
+            deployment = _deployment(entry, workspace)
             deployment.paused = entry["name"] in paused
             deployment_id = await runner.aadd_deployment(deployment)
-            if usable and "always-on" in tags:
+            if "needs-token" in tags and not has_token:
+                for schedule in await client.read_deployment_schedules(deployment_id):
+                    await client.delete_deployment_schedule(deployment_id, schedule.id)
+            elif "always-on" in tags:
                 await _start_now(client, deployment_id)
     running = asyncio.create_task(runner.start())
     while not (runner.started or running.done()):

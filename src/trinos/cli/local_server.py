@@ -31,7 +31,10 @@ def client_settings(workspace: Workspace, api: str, login: str) -> dict[str, str
         "PREFECT_HOME": str(workspace.prefect.absolute()),
         "PREFECT_API_URL": api,
         "PREFECT_API_AUTH_STRING": login,
+        "PREFECT_SERVER_EPHEMERAL_ENABLED": "false",
         "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
+        # Enough for a busy database. The default takes minutes to see that the server has gone.
+        "PREFECT_CLIENT_MAX_RETRIES": "2",
         # Prefect saves a failed run's exception, by default as a pickle.
         "PREFECT_RESULTS_DEFAULT_SERIALIZER": "json",
     }
@@ -46,6 +49,7 @@ def start_server(
     workspace: Workspace, port: int = 0, login: str | None = None, *, deployments: bool = False
 ) -> Iterator[Server]:
     """A server that is still booting: its port is open, so a request waits for it. It dies with us."""
+    workspace.create()
     workspace.prefect.mkdir(mode=0o700, exist_ok=True)
     login = login or new_login()
     with workspace.prefect_log.open("ab") as errors:

@@ -2,7 +2,9 @@
 
 import gc
 import os
+import signal
 import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from urllib.request import getproxies
@@ -19,27 +21,23 @@ from trinos.workspace import Workspace
 def prefect_api(workspace: Workspace) -> Iterator[None]:
     """The user's own server, else this workspace's `trinos serve`, else one that ends with the block.
 
-    Import flows inside the block: Prefect reads its settings once, and a new server boots meanwhile.
+    Import flows inside the block: a new server boots meanwhile, and Prefect's logging is set up then.
     """
     workspace.create()
     # Importing the flows makes a million objects that all stay; searching them for cycles is wasted.
     gc.set_threshold(200_000)
-    with ExitStack() as stack:
-        own_api = configured_api()
-        if not own_api:
+    with _plain_errors(workspace), ExitStack() as stack:
+        if own_api := configured_api():
+            _configure({})
+            _check_reachable(own_api)
+        else:
             log.info("Starting Prefect")
             api, login = served_api(workspace) or stack.enter_context(start_server(workspace))[1:]
             for name in [name for name in os.environ if name.startswith("PREFECT_")]:
                 del os.environ[name]
-            os.environ.update(client_settings(workspace, api, login))
-        # Prefect's own lines still reach the run's log in the UI.
-        os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
-        os.environ["PREFECT_INTERNAL_LOGGING_LEVEL"] = "CRITICAL"
-        if own_api:
-            _check_reachable(own_api)
+            _configure(client_settings(workspace, api, login))
         stack.callback(_send_the_rest)
-        with _plain_errors(workspace):
-            yield
+        yield
 
 
 def keep_local() -> None:
@@ -55,9 +53,19 @@ def keep_local() -> None:
 def configured_api() -> str | None:
     """The address of the user's own server, from the environment or a Prefect profile."""
     keep_local()
-    from prefect.settings import Settings
+    with warnings.catch_warnings(action="ignore"):  # Such as that of a home folder that is read-only.
+        from prefect.settings import get_current_settings
 
-    return Settings().api.url
+    return get_current_settings().api.url
+
+
+def _configure(settings: dict[str, str]) -> None:
+    from prefect.context import refresh_global_settings_context
+
+    # Prefect's own lines still reach the run's log in the UI.
+    quiet = ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "PREFECT_INTERNAL_LOGGING_LEVEL"]
+    os.environ.update(settings | dict.fromkeys(quiet, "CRITICAL"))
+    refresh_global_settings_context()
 
 
 def _check_reachable(api: str) -> None:
@@ -93,11 +101,22 @@ def _send_the_rest() -> None:
 
 @contextmanager
 def _plain_errors(workspace: Workspace) -> Iterator[None]:
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
     try:
         yield
-    except (TrinosError, typer.Exit):
-        raise
     except Exception as error:
+        # DuckDB and pydantic turn Ctrl-C into errors of their own.
+        if interrupted:
+            raise KeyboardInterrupt from error
+        if isinstance(error, TrinosError | typer.Exit):
+            raise
         workspace.prefect.mkdir(exist_ok=True)
         with workspace.prefect_log.open("a", encoding="utf-8", errors="replace") as file:
             traceback.print_exception(error, file=file)

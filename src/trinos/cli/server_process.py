@@ -61,6 +61,8 @@ def _run(home: str, port: int, login: str, deploy: bool) -> None:
     if deploy:
         from trinos.cli.deployments import serve_deployments
 
+        # For the runs, which have their logs in the UI.
+        os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
         serve_deployments(workspace, _announce, _stop)
     else:
         _started.set()
