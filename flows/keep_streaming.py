@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from prefect import flow
-from prefect.states import Completed, State
+from prefect import State, flow
+from prefect.states import Completed
 
 from trinos.collection.loading import AlreadyCollecting, sole_collector
 from trinos.tasks.collect import listen

@@ -3,9 +3,9 @@
 from datetime import datetime
 from pathlib import Path
 
-from prefect import flow
+from prefect import State, flow
 from prefect.context import FlowRunContext
-from prefect.states import Completed, State
+from prefect.states import Completed
 
 from trinos.runs import recorded_run
 from trinos.tasks.artifacts import leave_artifacts

@@ -17,7 +17,7 @@ from trinos.workspace import Workspace
 _DESCRIPTIONS = {
     "cities": "Net polarity, from -1 to 1, by city and month.",
     "k_curve": "The score of each number of topics: NPMI times diversity.",
-    "classifier_scores": "The polarity classifier, out of fold. Scores on invented posts say nothing of real ones.",
+    "classifier_scores": "Polarity, out of fold. Scores on invented posts say nothing of real ones.",
     "failed_checks": "The quality checks that did not pass.",
 }
 

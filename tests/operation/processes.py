@@ -47,7 +47,8 @@ def command(*arguments, **options):
 def read_until(process, words):
     output = ""
     while words not in output:
-        assert (line := process.stdout.readline()), output
+        line = process.stdout.readline()
+        assert line, output
         output += line
     return output
 

@@ -5,10 +5,10 @@ import socket
 
 import pytest
 import yaml
+from operation.processes import Api, command
 from prefect.flows import load_flow_from_entrypoint
 from prefect.utilities.callables import parameter_schema
 
-from operation.processes import Api, command
 from pipeline import load, post, query, write_csv
 from trinos.cli.deployments import PREFECT_YAML
 from trinos.cli.local_server import start_server
@@ -64,7 +64,8 @@ def test_deploy_all_then_a_worker_runs_the_nightly_deployment(api, tmp_path):
 def test_a_run_uses_the_server_in_the_users_profile(api, workspace, tmp_path):
     profiles = tmp_path / "profiles.toml"
     profiles.write_text(
-        f'active = "mine"\n[profiles.mine]\nPREFECT_API_URL = "{api.address}"\nPREFECT_API_AUTH_STRING = "{api.login}"'
+        f'active = "mine"\n[profiles.mine]\nPREFECT_API_URL = "{api.address}"\n'
+        f'PREFECT_API_AUTH_STRING = "{api.login}"'
     )
     (tmp_path / "notes.csv").write_text("a,b\n1,2\n")
     user = {"PREFECT_HOME": tmp_path, "PREFECT_PROFILES_PATH": profiles}

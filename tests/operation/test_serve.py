@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-
 from operation.processes import Api, alive, command, descendants, eventually, finish, read_until, started
+
 from pipeline import load, post, query, write_csv
 from trinos.workspace import Workspace
 from x_server import STREAM, TOKEN, XServer

@@ -6,8 +6,8 @@ from contextlib import closing
 import httpx
 import pytest
 from filelock import FileLock
-
 from operation.processes import alive, descendants, eventually, finish, read_until, started
+
 from pipeline import post, query, write_csv
 from trinos.cli.local_server import start_server
 from trinos.warehouse import open_warehouse

@@ -31,7 +31,9 @@ PREFECT_YAML = Path(trinos.flows.__file__).parents[1] / "prefect.yaml"
 
 def find_workspace() -> dict[str, str]:
     """The build step of prefect.yaml: the workspace that `trinos` would use from this folder."""
-    return {"home": str(Path(os.environ.get("TRINOS_HOME") or DEFAULT_HOME).absolute())}
+    home = Path(os.environ.get("TRINOS_HOME") or DEFAULT_HOME).absolute()
+    print(f"The workspace is {home}")
+    return {"home": str(home)}
 
 
 def serve_deployments(workspace: Workspace, announce: Callable[[str], None], stop: threading.Event) -> None:
@@ -97,5 +99,4 @@ async def _close_abandoned_runs(client: PrefectClient) -> None:
     unfinished = {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}
     abandoned = FlowRunFilter.model_validate({"deployment_id": {"is_null_": False}, "state": unfinished})
     for run in await client.read_flow_runs(flow_run_filter=abandoned):
-        state = Crashed(message="The server stopped before this run ended.")
-        await client.set_flow_run_state(run.id, state, force=True)
+        await client.set_flow_run_state(run.id, Crashed(message="The server stopped first."), force=True)

@@ -33,7 +33,8 @@ def serve(
     for folder in (workspace.inbox, workspace.prefect):
         folder.mkdir(mode=0o700, exist_ok=True)
     keep_local()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(workspace.lock("serve"), timeout=1))
