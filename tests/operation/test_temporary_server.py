@@ -36,8 +36,8 @@ def test_after_a_kill_in_the_first_migration_two_commands_at_once_both_end_well(
 
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        proxy = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        with run() as first, run(HTTP_PROXY=proxy, https_proxy=proxy, ALL_PROXY=proxy) as second:
+        proxy, socks = (f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}" for scheme in ("http", "socks5"))
+        with run() as first, run(HTTP_PROXY=proxy, https_proxy=proxy, ALL_PROXY=socks) as second:
             ends = [finish(first), finish(second)]
     for status, output in ends:
         assert status == 0, output
