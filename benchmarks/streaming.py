@@ -86,6 +86,7 @@ def main():
         with open_warehouse(workspace) as db:
             [(rows, distinct)] = db.sql("select count(*), count(distinct post_key) from posts").fetchall()
     sent, behind = pipe.recv()
+    pipe.send("stop")
     quarters = [samples[len(samples) * at // 4 : len(samples) * (at + 1) // 4] for at in range(4)]
     print(f"sent      {sent:,} posts, {sent / options.seconds:,.0f} a second, at most {behind:.2f} s late")
     print(f"stored    {rows:,} rows, {distinct:,} distinct, all within {elapsed:.1f} s of the start")

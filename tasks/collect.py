@@ -22,7 +22,7 @@ def listen(home: Path, seconds: int | None) -> None:
     """Collect from the filtered stream."""
     workspace = Workspace(home)
     settings = load_settings(workspace)
-    log.info(stream_posts(workspace, settings, _api(settings), seconds))
+    stream_posts(workspace, settings, _api(settings), seconds)
 
 
 @task(cache_policy=NO_CACHE)
@@ -47,6 +47,6 @@ def _api(settings: Settings) -> Api:
 
 def _block_token() -> str:
     try:
-        return str(Secret.load(TOKEN_BLOCK, _sync=True).get()).strip()  # type: ignore[union-attr]
+        return str(Secret.load(TOKEN_BLOCK, _sync=True).get()).strip()  # type: ignore[call-arg,union-attr]
     except ValueError:  # There is no such block.
         return ""

@@ -49,7 +49,7 @@ class Collector:
 
     def stream(self, seconds=0.4, token=TOKEN, **options):
         api = Api(self.x.url, SecretStr(token), **options)
-        return stream_posts(self.workspace, load_settings(self.workspace), api, seconds, self.clock)
+        stream_posts(self.workspace, load_settings(self.workspace), api, seconds, self.clock)
 
     def backfill(self, start=None, end=None, max_posts=None):
         api, settings = Api(self.x.url, SecretStr(TOKEN)), load_settings(self.workspace)

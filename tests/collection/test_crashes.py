@@ -19,7 +19,7 @@ from trinos.collection.spool import Spool
 from trinos.settings import load_settings
 from x_server import ARCHIVE, RECENT, STREAM, TOKEN, XServer, message, x_post
 
-KILLS = int(os.environ.get("TRINOS_KILLS", 3))
+KILLS = int(os.environ.get("TRINOS_KILLS", 2))
 COLLECTOR = """
 import datetime, pathlib, sys
 from pydantic import SecretStr

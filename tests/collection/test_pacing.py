@@ -6,6 +6,7 @@ import pytest
 
 from collecting import RULE, START, Stop
 from pipeline import configure
+from trinos.collection import pacing
 from trinos.collection.meter import Meter
 from trinos.collection.pacing import observed_volume, plan_turn
 from trinos.collection.periods import Period, store_periods
@@ -69,7 +70,8 @@ def test_a_timed_run_is_thinned_but_listens_at_once(collector, x, workspace):
     ]
 
 
-def test_a_flood_is_thinned_and_then_heard_in_windows_that_leave_no_gap(collector, x, workspace, clock):
+def test_a_flood_is_thinned_and_then_heard_in_windows(collector, x, workspace, clock, monkeypatch):
+    monkeypatch.setattr(pacing, "MAX_TURN_SECONDS", 7200)
     configure(workspace, "monthly_cap = 1000")
     x.scripts = [[message() for _ in range(80)] for _ in range(3)]
     clock.stop_when = lambda: len(x.calls(STREAM)) == 3

@@ -56,7 +56,7 @@ def test_posts_arrive_whole_and_once(collector, x, workspace, chunked):
         ]
     ]
     configure(workspace, "monthly_cap = 7")
-    assert "Stored 4 new posts" in collector.stream(60)
+    collector.stream(60)
     texts = {post["id"]: post.get("note_tweet", post)["text"] for post in (long, repeated, split, edit)}
     assert dict(collector.stored("post_id, text")) == texts
     assert collector.stored("place, origin, collection")[0] == ("Cali, Colombia", "stream", RULE)
@@ -150,7 +150,7 @@ def test_each_kind_of_break_is_a_gap_with_its_cause(collector, x, workspace):
 
 
 def test_keep_alives_hold_a_quiet_connection_open(collector, x):
-    assert "Stored 0 new posts" in collector.stream(1.5, stall_seconds=1)
+    collector.stream(1.5, stall_seconds=1)
     assert len(x.calls(STREAM)) == 1
     assert [period.kind for period in collector.periods()] == ["listened"]
 
@@ -230,10 +230,11 @@ def test_a_timed_run_that_ends_dead_fails_and_keeps_its_posts(collector, x):
     assert collector.periods()[-1].kind == "gap"
 
 
-def test_a_stream_of_errors_alone_is_no_success(collector, x):
-    x.scripts = [[DISCONNECT, CLOSE]] * 100
+@pytest.mark.parametrize("ending", [CLOSE, STALL])
+def test_a_stream_of_errors_alone_is_no_success(collector, x, ending):
+    x.scripts = [[DISCONNECT, ending]] * 100
     with pytest.raises(TrinosError, match="operational-disconnect"):
-        collector.stream(5)
+        collector.stream(1)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

@@ -85,8 +85,9 @@ class Loader:
         self.load()
 
     def _keep_loading(self, stop: Event) -> None:
-        failing_since = None
-        while not stop.wait(BATCH_SECONDS):
+        failing_since, began = None, time.monotonic()
+        while not stop.wait(max(BATCH_SECONDS / 10, began + BATCH_SECONDS - time.monotonic())):
+            began = time.monotonic()
             try:
                 self.load()
                 failing_since = None

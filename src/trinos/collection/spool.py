@@ -1,7 +1,8 @@
 """Where X's messages wait on disk until the warehouse has them.
 
-A folder for each origin holds PERIOD.json, a period as last saved, and PERIOD.N.jsonl, its segments of
-messages. A segment is deleted only after it is loaded, and loading one twice changes nothing.
+A folder for each origin holds PERIOD.json, a period as last saved, and PERIOD.N.jsonl, a segment of
+messages that began in that period and share its rule. A segment is deleted only after it is loaded, and
+loading one twice changes nothing.
 """
 
 import os
@@ -19,6 +20,8 @@ from trinos.errors import TrinosError
 _PERIOD = TypeAdapter(Period)
 # The most that a power cut loses. A killed process loses nothing that was written.
 _SYNC_SECONDS = 1
+# Loading takes memory in proportion, so a backlog becomes more segments and not larger ones.
+_SEGMENT_BYTES = 8 << 20
 
 
 class Spool:
@@ -36,7 +39,10 @@ class Spool:
     def begin(self, period: Period | None) -> None:
         """Finish the current period. What is written from now on belongs to this one."""
         with self._writing():
-            self._end_segment()
+            if period and self._period and period.rule == self._period.rule:
+                self._save()
+            else:
+                self._end_segment()
             self._period = period
             self._save()
 
@@ -50,6 +56,8 @@ class Spool:
                 self._segment = self._segment or (self.folder / name).open("xb")
                 self._segment.write(b"\n".join(lines) + b"\n")
                 self._segment.flush()
+                if self._segment.tell() > _SEGMENT_BYTES:
+                    self._end_segment()
 
     def stretch(self, to: float) -> None:
         """Widen the current period to this time, later or earlier, once its messages are written."""

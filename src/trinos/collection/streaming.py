@@ -30,17 +30,19 @@ _NAP_SECONDS = 60
 
 def stream_posts(
     workspace: Workspace, settings: Settings, api: Api, seconds: float | None, clock: Clock | None = None
-) -> str:
-    """Collect for this long, or else until stopped. Returns a line on what came of it."""
+) -> None:
+    """Collect for this long, or else until stopped."""
     if seconds is not None and seconds <= 0:
         raise TrinosError("seconds must be at least 1. Leave it out to listen until stopped.")
     load_leftovers(workspace, settings)
     with sole_collector(workspace, "stream"):
         loader = Loader(workspace, settings, "stream")
         listener = Listener(workspace, settings, api, loader, clock or Clock())
-        with loader.running():
-            listener.run(seconds)
-    return f"Stored {loader.new_posts:,} new posts. {listener.meter}"
+        try:
+            with loader.running():
+                listener.run(seconds)
+        finally:
+            log.info(f"Stored {loader.new_posts:,} new posts. {listener.meter}")
 
 
 class Listener:
@@ -78,7 +80,7 @@ class Listener:
                     self._wait(60)
         finally:
             self._hang_up()
-        if cause := self._refusal or (not self._has_heard and self._drop):
+        if cause := self._refusal or (not self._has_heard and (self._drop or self._complaint)):
             raise TrinosError(f"The stream was down when its time ended: {cause}. What it collected is kept.")
 
     def _take_turn(self, posts_left: int) -> None:
@@ -149,6 +151,7 @@ class Listener:
                     log.warning(f"X says: {self._complaint}")
                 case _:
                     bought.append(line)
+                    self._complaint = ""
         allowed, left = self.meter.take(len(bought))
         self._timeline.write([line for line in bought[:allowed] if line], allowed)
         if are_fresh and (bought or b"" in lines):

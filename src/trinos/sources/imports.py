@@ -19,10 +19,18 @@ class ImportOptions(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    collection: str = Field(DEFAULT_COLLECTION, description="Months are compared within one collection.")
-    columns: dict[str, str] = Field({}, description="The header that holds a field, as in text: documento.")
-    day_order: Literal["day-first", "month-first"] | None = Field(None, description="How to read 03/06/2021.")
-    zone: str | None = Field(None, description="The zone of dates that name none, as in America/Bogota.")
+    collection: str = Field(
+        default=DEFAULT_COLLECTION, description="Months are compared within one collection."
+    )
+    columns: dict[str, str] = Field(
+        default={}, description="The header that holds a field, as in text: documento."
+    )
+    day_order: Literal["day-first", "month-first"] | None = Field(
+        default=None, description="How to read 03/06/2021."
+    )
+    zone: str | None = Field(
+        default=None, description="The zone of dates that name none, as in America/Bogota."
+    )
 
     @field_validator("columns")
     @classmethod
