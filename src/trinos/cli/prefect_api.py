@@ -24,7 +24,7 @@ def prefect_api(workspace: Workspace) -> Iterator[None]:
     Import flows inside the block: a new server boots meanwhile, and Prefect's logging is set up then.
     """
     workspace.create()
-    # Importing the flows makes a million objects that all stay; searching them for cycles is wasted.
+    # What importing the flows makes is there to stay, so searching it often for cycles is wasted.
     gc.set_threshold(200_000)
     with _plain_errors(workspace), ExitStack() as stack:
         if own_api := configured_api():
@@ -79,7 +79,7 @@ def _check_reachable(api: str) -> None:
             get_client(sync_client=True) as client,
         ):
             client.request("POST", "/flows/count")
-    except (httpx.HTTPError, httpx.InvalidURL, RuntimeError) as error:
+    except (httpx.HTTPError, RuntimeError) as error:
         refused = isinstance(error, httpx.HTTPStatusError) and error.response.status_code in (401, 403)
         remedy = "Check PREFECT_API_AUTH_STRING or PREFECT_API_KEY" if refused else "Start it"
         raise TrinosError(
@@ -96,7 +96,7 @@ def _send_the_rest() -> None:
 
     EventsWorker.drain_all(timeout=5)
     APILogWorker.drain_all(timeout=5)
-    gc.freeze()  # Halves the time that Python takes to exit.
+    gc.freeze()  # Spares Python one more search for cycles as it exits.
 
 
 @contextmanager
