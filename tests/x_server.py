@@ -8,6 +8,7 @@ import json
 import re
 import threading
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -73,7 +74,7 @@ class XServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.now = now
         self.scripts = []  # one for each connection to come
-        self.chunked = True
+        self.chunked, self.gzipped = True, False
         self.archive = []  # the posts that search finds
         self.posts_served = 0  # by search
         self.rules = []
@@ -209,6 +210,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header(
             *(("Transfer-Encoding", "chunked") if self.server.chunked else ("Connection", "close"))
         )
+        self._packer = zlib.compressobj(wbits=31) if self.server.gzipped else None
+        if self._packer:
+            self.send_header("Content-Encoding", "gzip")
         self.end_headers()
         for step in itertools.chain(script, itertools.cycle([0.02, KEEP_ALIVE])):
             if step == DROP or self.server.stopped.is_set():
@@ -225,6 +229,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(step)
 
     def _send(self, chunk):
+        if chunk and self._packer:
+            chunk = self._packer.compress(chunk) + self._packer.flush(zlib.Z_SYNC_FLUSH)
         self.wfile.write(b"%x\r\n%s\r\n" % (len(chunk), chunk) if self.server.chunked else chunk)
 
     def log_message(self, *_):

@@ -85,10 +85,10 @@ from trinos.cli.prefect_api import prefect_api
 from trinos.workspace import Workspace
 home, day = sys.argv[1:]
 with prefect_api(Workspace(Path(home))):
-    os.environ["PREFECT_LOGGING_LEVEL"] = "DEBUG"
     from prefect.blocks.system import Secret
-    app(["stream", "--seconds", "1", "--home", home], standalone_mode=False)
-    Secret(value=os.environ.pop("TRINOS_X_BEARER_TOKEN")).save("trinos-x-bearer-token")
+    Secret(value="overruled-by-the-variable").save("trinos-x-bearer-token")
+    app(["stream", "--seconds", "2", "--home", home], standalone_mode=False)
+    Secret(value=os.environ.pop("TRINOS_X_BEARER_TOKEN")).save("trinos-x-bearer-token", overwrite=True)
     app(["backfill", "--start", day, "--home", home], standalone_mode=False)
 """
 

@@ -39,14 +39,14 @@ def ending_at_cap(workspace, x, *scripts):
     configure(workspace, f"monthly_cap = {posts}")
 
 
-@pytest.mark.parametrize("chunked", [True, False])
-def test_posts_arrive_whole_and_once(collector, x, workspace, chunked):
+@pytest.mark.parametrize(("chunked", "gzipped"), [(True, False), (False, False), (True, True)])
+def test_posts_arrive_whole_and_once(collector, x, workspace, chunked, gzipped):
     long = x_post(text="empieza…", note_tweet={"text": "empieza y sigue " * 40})
     original, repeated, split = x_post(), x_post(), x_post(text="mañana\u2028llueve 🌧")
     edit = x_post(text="ya corregido")
     edit["edit_history_tweet_ids"].insert(0, original["id"])
     line = json.dumps(message(split), ensure_ascii=False).encode() + b"\r\n"
-    x.chunked = chunked
+    x.chunked, x.gzipped = chunked, gzipped
     x.scripts = [
         [
             *(KEEP_ALIVE, message(long), message(edit), message(original), DISCONNECT),

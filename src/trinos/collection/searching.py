@@ -27,6 +27,8 @@ from trinos.workspace import Workspace
 
 # Smallest pages, to learn the volume before thinning: one for every hundred posts that may be bought.
 MAX_PROBES = 30
+# So little of the budget is spent before judging the volume, which one burst should not decide.
+TRIAL_SHARE = 0.03
 
 
 def search_posts(
@@ -112,7 +114,7 @@ class Search:
             self._posts += page.posts
             self.seconds += before - reached
             self._ahead -= (before - reached) * span.sample_rate
-            if page.next_token:
+            if page.next_token and reached < before:
                 share = span.sample_rate * self._affordable_share()
                 if jump := int((before - reached) * (1 / share - 1)):
                     return reached, jump
@@ -128,6 +130,8 @@ class Search:
         return int(page.oldest) + 1 if page.oldest and span.start <= page.oldest < span.end else span.end
 
     def _affordable_share(self) -> float:
+        if self._posts < self._pages.left() * TRIAL_SHARE:
+            return 1
         volume = self._posts / max(self.seconds, 1)
         if self._probes is None and volume * self._ahead > self._pages.left():
             self._probes = dict(self._probe())
