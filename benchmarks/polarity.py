@@ -166,7 +166,7 @@ def speed(train: Labelled, posts: list[str]) -> None:
     clean = clean_texts(posts)
     clean_list = clean.tolist()
 
-    ours = np.concatenate([block.moods for block in model.vocabulary.describe(Tokens.split([clean[:5000]]))])
+    ours = np.concatenate([block.moods for block in model.vocabulary.describe(Tokens.split(clean[:5000]))])
     theirs = [[row["[negative]"], row["[positive]"], 1] for row in map(post_features, clean_list[:5000])]
     print(f"The lexicon's totals agree in {np.isclose(ours, theirs).all(axis=1).mean():.1%} of posts.")
 
@@ -174,7 +174,7 @@ def speed(train: Labelled, posts: list[str]) -> None:
     for name, run, run_peer in (
         (
             "from clean text",
-            lambda: model.predict(Tokens.split([clean])),
+            lambda: model.predict(Tokens.split(clean)),
             lambda: peer.predict_proba(clean_list),
         ),
         (

@@ -13,7 +13,8 @@ from trinos.progress import log
 from trinos.quality import Check, run_suite
 from trinos.settings import load_settings
 from trinos.sql import read_sql
-from trinos.workbench import BATCH, append, open_workbench
+from trinos.text.tokens import BATCH
+from trinos.workbench import append, open_workbench
 from trinos.workspace import Workspace
 
 
@@ -24,9 +25,11 @@ def check_posts(home: Path) -> None:
     limit = load_settings(workspace).set_aside_limit
     with open_workbench(workspace) as db:
         db.execute(read_sql("check/create_quality_checks"))
-        checks = run_suite("posts", db.sql(read_sql("check/posts")).to_arrow_reader(BATCH))
+        db.execute(read_sql("check/posts"))
+        [(posts,)] = db.execute("select count(*) from clean_posts where status = 'analysed'").fetchall()
+        checks = run_suite("posts", db.table("posts_to_check").to_arrow_reader(BATCH), posts)
         # One bad row is always "a few", however small the corpus.
-        few = [c for c in checks if c.blocks and 0 < len(c.failing_keys) <= max(1, limit * c.rows)]
+        few = [c for c in checks if c.blocks and 0 < len(c.failing_keys) <= max(1, limit * posts)]
         advice = " To go on without those posts, raise the set_aside_limit setting."
         _judge(db, "posts", checks, few, advice)
         for check in few:
@@ -48,7 +51,8 @@ def check_summaries(home: Path) -> None:
 
 
 def _check_whole(db: Connection, table: str) -> None:
-    _judge(db, table, run_suite(table, [db.sql(read_sql(f"check/{table}")).to_arrow_table()]))
+    rows = db.sql(read_sql(f"check/{table}")).to_arrow_table()
+    _judge(db, table, run_suite(table, [rows], len(rows)))
 
 
 def _judge(

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 from scipy.sparse import save_npz
@@ -11,9 +12,9 @@ from scipy.sparse import save_npz
 from trinos.progress import log
 from trinos.settings import load_settings
 from trinos.sql import read_sql
-from trinos.text.terms import count_tokens, find_terms
+from trinos.text.terms import CorpusTerms, count_tokens
 from trinos.text.usage import Usage
-from trinos.workbench import build, open_workbench, read_tokens, store
+from trinos.workbench import append, build, open_workbench, read_tokens, store
 from trinos.workspace import Workspace
 
 
@@ -21,30 +22,29 @@ from trinos.workspace import Workspace
 def count_terms(home: Path) -> None:
     """Fix the corpus to analyse, and find its words, phrases and hashtags."""
     workspace = Workspace(home)
-    settings = load_settings(workspace)
     with open_workbench(workspace) as db:
-        build(db, "clean/analysed_posts")
+        db.execute(read_sql("clean/analysed_posts"))
         build(db, "clean/cells")
-        posts = db.execute(read_sql("clean/post_cells")).fetchnumpy()
-        log.info(f"Finding words and phrases in {len(posts['cell']):,} posts")
-        terms = find_terms(
-            read_tokens(db), stems_only=settings.word_forms == "stems", stop_words=settings.stop_words
-        )
+        cells, voices = db.execute(read_sql("clean/post_cells")).fetchnumpy().values()
+        log.info(f"Finding words and phrases in {len(cells):,} posts")
+        tokens = read_tokens(db)
+        readings = db.table("spellings").to_arrow_table()
+        readings = readings.take(pc.index_in(tokens.spellings, readings["spelling"]))
+        terms = CorpusTerms(tokens, readings, load_settings(workspace).stop_words)
+
+        in_cells, in_corpus = Usage(cells, voices), Usage(np.zeros_like(cells), voices)
         kinds = {
             "word": terms.words,
             "bigram": terms.bigrams,
             "hashtag": terms.hashtags,
-            "mention": count_tokens(read_tokens(db, "mentions")),
+            "mention": lambda: count_tokens(read_tokens(db, "mentions")),
         }
-        in_cells = Usage(posts["cell"], posts["voice"])
-        in_corpus = Usage(np.zeros_like(posts["cell"]), posts["voice"])
-        for table, usage in (("cell_terms", in_cells), ("corpus_terms", in_corpus)):
-            parts = [_with_kind(usage.of(counts), kind) for kind, counts in kinds.items()]
-            store(db, table, pa.concat_tables(parts))
+        db.execute(read_sql("clean/create_term_tables"))
+        for kind, count in kinds.items():
+            counts = count()
+            for table, usage in (("cell_terms", in_cells.of(counts)), ("corpus_terms", in_corpus.of(counts))):
+                append(db, table, usage.append_column("kind", pa.repeat(kind, len(usage))))
+        counts = terms.for_topics()
         # In the order of the matrix's columns.
-        store(db, "model_terms", in_corpus.of(terms.for_topics).select(["term", "posts", "authors"]))
-    save_npz(workspace.term_counts, terms.for_topics.counts, compressed=False)
-
-
-def _with_kind(usage: pa.Table, kind: str) -> pa.Table:
-    return usage.append_column("kind", pa.repeat(kind, len(usage)))
+        store(db, "model_terms", in_corpus.of(counts).drop_columns("cell"))
+    save_npz(workspace.term_counts, counts.counts, compressed=False)

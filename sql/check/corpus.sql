@@ -7,7 +7,7 @@ with cleaned as (
         avg((city <> 'Other')::integer) filter (status = 'analysed') as share_located,
         avg(words) filter (status = 'analysed') as mean_words
     from clean_posts
-    join clean_texts using (post_key)
+    left join clean_texts using (post_key)
 )
 
 select

@@ -1,11 +1,13 @@
 -- One row per post that counts. Key: position, which follows from the posts' content alone.
-with numbered as (
-    select post_key, month, city, voice, (row_number() over (order by post_key) - 1)::integer as position
-    from clean_posts
-    where status = 'analysed'
-)
+create or replace table analysed_posts as
+select (row_number() over (order by post_key) - 1)::integer as position, post_key, month, city, voice, has_author
+from clean_posts
+where status = 'analysed'
+order by position;
 
-select position, post_key, post_id, month, city, voice, author is not null as has_author, text, clean_text, mentions
-from numbered
+-- The same rows with their text.
+create or replace view analysed_texts as
+select analysed_posts.*, post_id, text, clean_text, tokens, mentions
+from analysed_posts
 join stored_posts using (post_key)
-join clean_texts using (post_key)
+join clean_texts using (post_key);

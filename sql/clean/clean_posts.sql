@@ -9,6 +9,7 @@ with placed as (
         city_source,
         -- The unit that weighs one. It depends on the pseudonym key, so nothing may be ordered by it.
         if(author is null, hash(post_key), hash(author)) as voice,
+        author is not null as has_author,
         words,
         wording_key,
         coalesce(regexp_extract(lang, '^[a-z]+'), '') as language_tag,
@@ -23,7 +24,7 @@ with placed as (
             else 'analysed'
         end as status
     from stored_posts
-    join clean_texts using (post_key)
+    left join clean_texts using (post_key)
     join location_cities using (location_key)
 ),
 
@@ -42,6 +43,7 @@ select
     city,
     city_source,
     voice,
+    has_author,
     if(status = 'analysed' and post_key <> first_post, 'campaign', status) as status
 from placed
 left join campaigns using (month, wording_key)

@@ -1,14 +1,29 @@
--- One row per stored post, kept from night to night so that each is cleaned once. Key: post_key.
+-- What is kept from night to night, so that each post is cleaned and checked once, and each spelling read once.
+
+-- One row per stored post that is not a retweet. Key: post_key.
 create table if not exists clean_texts (
     post_key bigint not null,
     text_key ubigint not null,
     clean_text varchar not null,
-    mentions varchar not null,
-    tokens integer not null,
+    tokens integer[] not null,      -- the clean text as spelling ids
+    mentions integer[] not null,
     words integer not null,
     wording_key ubigint not null,   -- equal for copies that differ only in links, mentions, tags, accents or symbols
     looks_foreign boolean not null
 );
+
+-- One row per distinct token or mention. Key: spelling_id, which counts up from 0.
+create table if not exists spellings (
+    spelling_id integer not null,
+    spelling varchar not null,
+    variant varchar,
+    lemma varchar,
+    stem varchar,
+    merit integer not null
+);
+
+-- One row per post, as it was when it passed every check on posts.
+create table if not exists passed_posts (check_key ubigint not null);
 
 delete from clean_texts
 where not exists (

@@ -2,3 +2,4 @@
 select post_key, text_key, text
 from stored_posts
 anti join clean_texts using (post_key)
+where not is_retweet

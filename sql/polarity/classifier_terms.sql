@@ -7,14 +7,15 @@ with strongest as (
 ),
 
 uses as (
-    select voice, unnest(string_split(clean_text, ' ')) as term
+    select voice, unnest(tokens) as spelling_id
     from analysed_posts
+    join clean_texts using (post_key)
 ),
 
 usage as (
     select term, count(distinct voice) as authors
     from uses
-    semi join strongest using (term)
+    join (select spelling_id, spelling as term from spellings semi join strongest on spelling = term) using (spelling_id)
     group by term
 ),
 

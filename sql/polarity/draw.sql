@@ -23,5 +23,5 @@ drawn as (
 
 select post_key, share, cutoff, text
 from drawn
-join analysed_posts using (post_key)
+join stored_posts using (post_key)
 order by md5(concat('shuffle', $seed, ':', post_key))

@@ -10,7 +10,7 @@ with candidates as (
 
 candidate_words as (
     select position, topic_id, words, unnest(list_distinct(string_split(clean_text, ' '))) as term
-    from (select *, len(string_split(clean_text, ' ')) as words from candidates join analysed_posts using (position))
+    from (select *, len(tokens) as words from candidates join analysed_texts using (position))
 ),
 
 scored as (
@@ -29,7 +29,7 @@ scored as (
 distinct_texts as (
     select kind, topic_id, score, position, post_id, city, month, text
     from scored
-    join analysed_posts using (position)
+    join analysed_texts using (position)
     qualify row_number() over (partition by kind, topic_id, clean_text order by position) = 1
 )
 

@@ -11,7 +11,7 @@ with predicted as (
 
 select post_id, text, label, predicted, confidence
 from predicted
-join analysed_posts using (position)
+join analysed_texts using (position)
 where predicted <> label
 order by confidence desc, position
 limit 100;

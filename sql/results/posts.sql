@@ -3,7 +3,7 @@ create table results.posts as
 select
     -- Files often number their rows from 1, so different posts can arrive with one id.
     if(
-        count(*) over (partition by stored_posts.post_id) > 1,
+        post_id in (select post_id from stored_posts group by post_id having count(*) > 1),
         stored_posts.post_id || '-' || lower(hex(post_key)),
         stored_posts.post_id
     ) as post_id,

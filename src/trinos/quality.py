@@ -15,6 +15,7 @@ from great_expectations.data_context.types.base import (
     InMemoryStoreBackendDefaults,
     ProgressBarsConfig,
 )
+from great_expectations.execution_engine import pandas_execution_engine
 
 
 @dataclass
@@ -24,9 +25,9 @@ class Check:
     name: str
     description: str
     blocks: bool
+    rows: int
     passed: bool = True
     observed: float | None = None
-    rows: int = 0
     failing_keys: list[int] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -36,12 +37,15 @@ class Check:
         return f'Check {self.name} ("{self.description}"): {found}.'
 
 
-def run_suite(name: str, batches: Iterable[pa.RecordBatch | pa.Table]) -> list[Check]:
-    """Check batches, whose first column is their key, against expectations/NAME.json."""
+def run_suite(name: str, batches: Iterable[pa.RecordBatch | pa.Table], rows: int) -> list[Check]:
+    """Check batches, whose first column is their key, against expectations/NAME.json.
+
+    `rows` is the size of their table, which may include rows that passed before.
+    """
     definition = json.loads(files("trinos.expectations").joinpath(f"{name}.json").read_bytes())
     checks = {
         entry["meta"]["name"]: Check(
-            entry["meta"]["name"], entry["description"], entry["severity"] == "critical"
+            entry["meta"]["name"], entry["description"], entry["severity"] == "critical", rows
         )
         for entry in definition["expectations"]
     }
@@ -64,13 +68,14 @@ def _add(check: Check, result: dict[str, Any], batch: pa.RecordBatch | pa.Table)
     if "observed_value" in result:
         check.observed = float(result["observed_value"])
     else:
-        check.rows += len(batch)
         failing = pa.array(result["unexpected_index_list"], pa.int64())
         check.failing_keys += batch.column(0).take(failing).to_pylist()
 
 
 @cache
 def _whole_frame() -> BatchDefinition[Any]:
+    # Otherwise it fingerprints every frame, for stores that we do not keep, which doubles the time.
+    pandas_execution_engine.HASH_THRESHOLD = 0
     config = DataContextConfig(
         store_backend_defaults=InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
         analytics_enabled=False,

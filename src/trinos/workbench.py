@@ -9,27 +9,30 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
-import duckdb
+import numpy as np
 import pyarrow as pa
 
 from trinos.database import Connection, attach, connect
 from trinos.settings import load_settings
-from trinos.sql import read_sql
-from trinos.text.tokens import Tokens
+from trinos.sql import list_sql, read_sql
+from trinos.text.tokens import BATCH, Tokens
 from trinos.warehouse import open_warehouse
 from trinos.workspace import Workspace
 
-# Posts held as text at one time.
-BATCH = 200_000
+# Past this, DuckDB works on disk. It leaves room for the tokens of ten million posts within 8 GB.
+_MEMORY_MB = 2000
+_MEMORY_MB_PER_THREAD = 250
 
 
 @contextmanager
 def open_workbench(workspace: Workspace) -> Iterator[Connection]:
     """The workbench. Only the holder of the run lock may open it."""
     with connect(_path(workspace)) as db:
-        db.execute("set threads = ?", [load_settings(workspace).threads])
+        _limit(db, workspace)
         yield db
 
 
@@ -38,7 +41,14 @@ def open_warehouse_with_workbench(workspace: Workspace) -> Iterator[Connection]:
     """The warehouse, with the workbench's tables as `workbench.name`, for copying between the two."""
     with open_warehouse(workspace) as db:
         attach(db, _path(workspace), "workbench")
+        _limit(db, workspace)
         yield db
+
+
+def _limit(db: Connection, workspace: Workspace) -> None:
+    threads = load_settings(workspace).threads
+    db.execute("set threads = ?", [threads])
+    db.execute("set memory_limit = ?", [f"{max(_MEMORY_MB, threads * _MEMORY_MB_PER_THREAD)}MB"])
 
 
 def build(db: Connection, name: str, **parameters: object) -> None:
@@ -60,14 +70,32 @@ def append(db: Connection, name: str, rows: pa.Table) -> None:
     db.unregister("incoming")
 
 
-def read_tokens(db: Connection, column: str = "clean_text") -> Tokens:
-    """The tokens of the analysed posts, in the order of `analysed_posts.position`."""
-    batches = db.sql(f"select {column} from analysed_posts order by position").to_arrow_reader(BATCH)
-    return Tokens.split(batch.column(0) for batch in batches)
+def read_tokens(db: Connection, column: str = "tokens") -> Tokens:
+    """The analysed posts' tokens or mentions, by position. The spellings are those in use, sorted."""
+    posts = "analysed_posts join clean_texts using (post_key)"
+    [lengths] = db.sql(f"select len({column}) from {posts} order by position").fetchnumpy().values()
+    offsets = np.concatenate([[0], np.cumsum(lengths)])
+    ids = np.empty(offsets[-1], np.int32)
+    spellings = db.sql("select spelling_id, spelling from spellings order by spelling").to_arrow_table()
+    used = np.zeros(len(spellings), bool)
+    # Sorting lists is slow, so each batch is written to its place as it comes.
+    for batch in db.sql(f"select position, {column} from {posts}").to_arrow_reader(BATCH):
+        position, values = batch.column(0).to_numpy(), batch.column(1).flatten().to_numpy()
+        shift = offsets[position + 1] - np.cumsum(lengths[position])
+        ids[np.repeat(shift, lengths[position]) + np.arange(len(values))] = values
+        used[values] = True
+
+    spellings = spellings.filter(used[spellings["spelling_id"].to_numpy()])
+    places = np.empty(len(used), np.int32)
+    places[spellings["spelling_id"].to_numpy()] = np.arange(len(spellings))
+    tokens = Tokens(offsets, ids, spellings["spelling"].cast(pa.large_string()).combine_chunks())
+    for part in tokens.batches():
+        part.ids[:] = places[part.ids]
+    return tokens
 
 
 def _path(workspace: Workspace) -> Path:
-    path = workspace.work / f"workbench_{_cleaner_version()}.duckdb"
+    path = workspace.work / f"workbench_{_cleaner_version(load_settings(workspace).word_forms)}.duckdb"
     if not path.exists():
         shutil.rmtree(workspace.work, ignore_errors=True)
         workspace.work.mkdir(parents=True)
@@ -75,9 +103,15 @@ def _path(workspace: Workspace) -> Path:
 
 
 @cache
-def _cleaner_version() -> str:
-    """Clean texts are kept from night to night, and must not outlive the code that made them."""
+def _cleaner_version(word_forms: str) -> str:
+    """What is kept from night to night must not outlive the code and the setting that made it."""
     folder = Path(__file__).parent / "text"
-    sources = [file.read_bytes() for file in sorted([*folder.glob("*.py"), *folder.glob("words/*")])]
-    sources += [read_sql("clean/create_clean_texts").encode(), duckdb.__version__.encode()]
-    return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
+    code = [
+        *sorted([*folder.glob("*.py"), *folder.glob("words/*")]),
+        files("trinos.expectations") / "posts.json",
+    ]
+    texts = [read_sql(name) for stage in ("migrations", "clean") for name in list_sql(stage)]
+    texts += [word_forms, *map(version, ("duckdb", "nltk", "simplemma"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in code) + "".join(texts).encode()).hexdigest()[
+        :12
+    ]

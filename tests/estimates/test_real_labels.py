@@ -40,7 +40,7 @@ def test_a_filled_sheet_brings_real_posts_shares_closer_to_their_labels(real_dat
     sheet = tmp_path / "sample.csv"
     write_sample(workspace, sheet, 500)
     with open_workbench(workspace) as db:
-        ids = db.execute("select post_key, post_id from analysed_posts").fetchall()
+        ids = db.execute("select post_key, post_id from analysed_texts").fetchall()
     answers = {sheet_id(key): post_id.partition("-")[0] for key, post_id in ids}
     header, *rows = csv.reader(sheet.read_text("utf-8-sig").splitlines())
     with sheet.open("w", encoding="utf-8", newline="") as file:

@@ -114,7 +114,8 @@ def test_weighted_samples_give_each_author_one_voice(size):
         db.register("voices", pa.table({"post_key": range(len(voices)), "voice": voices}))
         db.execute("create table posts as select *, 'Cali' as city, 1 as month, 'x' as text from voices")
         db.execute(
-            "create view analysed_posts as from posts; create view labelled as select post_key from labels"
+            "create view analysed_posts as from posts; create view stored_posts as from posts; "
+            "create view labelled as select post_key from labels"
         )
         for seed in range(30):
             db.execute("delete from labels; delete from label_draws")

@@ -79,7 +79,7 @@ def finished(tmp_path_factory):
         (check_summaries, "topic_shares", "share = share * 0.99", "topic_shares_sum_to_one"),
         (check_posts, "clean_texts", "clean_text = 'ver https://t.co/a'", "leftover_links"),
         (check_posts, "clean_texts", "clean_text = 'hola @alguien'", "leftover_handles"),
-        (check_posts, "clean_texts", "tokens = 20000", "token_counts"),
+        (check_posts, "clean_texts", "tokens = range(20000)", "token_counts"),
         (check_posts, "stored_posts", "post_id = ''", "ids"),
         (check_posts, "stored_posts", "created_at = '1970-01-01'", "dates_not_before_x"),
         (check_posts, "stored_posts", "created_at = '2999-01-01'", "dates_not_ahead"),

@@ -1,5 +1,6 @@
 import json
 import logging
+import shutil
 
 import pytest
 
@@ -47,6 +48,22 @@ def test_a_later_file_can_complete_a_campaign_and_only_its_posts_are_cleaned(wor
         run(workspace, [post(COPY)])
     assert "Cleaning 1 new post" in caplog.text
     assert query(workspace, "select count(*) from posts where status = 'campaign'") == [(4,)]
+
+
+def test_a_run_that_builds_on_the_last_equals_one_from_scratch(workspace):
+    cut = post(
+        "qué rabia con el…", id="1405000000000000001", created_at="2021-06-16T03:10:00Z", user_location=""
+    )
+    run(workspace, [cut, *(post(f"buses llenos {n} #Cali @cuenta") for n in range(20))])
+    whole = {**cut, "text": "qué rabia con el trancón de esta mañana", "user_location": "Pereira"}
+    run(workspace, [whole, *(post(f"@otra trancón, buses {n}") for n in range(20))])
+    tables = ["posts", "corpus_terms", "city_month_terms", "city_month_polarity"]
+    built_on = [query(workspace, f"from {table}") for table in tables]
+    assert query(workspace, "select text from posts where city = 'Pereira'") == [(whole["text"],)]
+
+    shutil.rmtree(workspace.work)
+    run(workspace, full_sweep=True)
+    assert [query(workspace, f"from {table}") for table in tables] == built_on
 
 
 def test_months_are_cut_in_the_workspaces_zone_and_cities_follow_the_settings(workspace):

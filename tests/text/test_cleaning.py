@@ -23,6 +23,7 @@ from trinos.text.tokens import Tokens
         ("#ParoNacional#SOS_Cali", "#paronacional #sos_cali"),
         ("bien😍😍 👍🏽 ❤️ 🇨🇴 🤦‍♀️", "bien 😍 😍 👍 ❤ 🇨🇴 🤦"),
         (":))) :( :D hora:día", ":) :( :d hora , día"),
+        (":-D ;-) =D :-/ -_- ^_^ 🆘", ":d ;) =d :/ -_- ^^ 🆘"),
         ("holaaaa síííí goooool perrrro calllle", "hola sí gol perro calle"),
         ("acción leer carro 2000 EEUU mmmmm", "acción leer carro 2000 eeuu mmm"),
         ("JAJAJAJA jajsjaja jejeje hahaha jijiji", "jaja jaja jaja jaja jaja"),
@@ -76,10 +77,9 @@ def test_any_text_cleans_alone_as_in_company_and_leaves_no_link_or_handle(texts)
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(st.lists(st.text("ab ", max_size=6), max_size=4), max_size=4))
-def test_batches_split_like_their_texts(batches):
-    tokens = Tokens.split(pa.array(batch, pa.string()) for batch in batches)
-    texts = [text for batch in batches for text in batch]
+@given(st.lists(st.text("ab ", max_size=6), max_size=8))
+def test_tokens_split_like_their_texts(texts):
+    tokens = Tokens.split(pa.array(texts, pa.string()))
     assert tokens.join().to_pylist() == [" ".join(text.split()) for text in texts]
     assert tokens.count([s == "a" for s in tokens.spellings.to_pylist()]).tolist() == [
         text.split().count("a") for text in texts

@@ -2,11 +2,13 @@ import random
 from collections import Counter
 
 import numpy as np
+import pytest
 from gensim.models.phrases import Phrases
 
 from trinos.text.cleaning import tokenise
+from trinos.text.lemmas import read_spellings
 from trinos.text.phrases import MIN_NPMI, MIN_USES
-from trinos.text.terms import MIN_POSTS, count_terms, find_terms
+from trinos.text.terms import MIN_POSTS, CorpusTerms, count_terms
 from trinos.text.usage import Usage
 
 
@@ -14,8 +16,15 @@ def totals(counted):
     return dict(zip(counted.terms, np.asarray(counted.counts.sum(axis=0)).ravel().tolist(), strict=True))
 
 
+def corpus(texts, stems_only=False, stop_words=()):
+    tokens = tokenise(texts)
+    return CorpusTerms(
+        tokens, read_spellings(tokens.spellings.to_pylist(), stems_only=stems_only), stop_words
+    )
+
+
 def terms_of(*texts, **options):
-    counted = find_terms(tokenise(list(texts) * MIN_POSTS), **options).for_topics
+    counted = corpus(list(texts) * MIN_POSTS, **options).for_topics()
     return {term: uses // MIN_POSTS for term, uses in totals(counted).items()}
 
 
@@ -47,7 +56,7 @@ def test_stems_for_all_words_by_a_setting():
 
 
 def test_the_stop_list_keeps_subjects_and_drops_chatter():
-    text = "jajaja el estado, no, el trabajo, el empleo, la verdad, un acuerdo parce, estamos xq @alguien 2021 😀"
+    text = "jajaja el estado, no, trabajo, empleo, la verdad, un acuerdo parce, estamos xq @alguien 2021 😀"
     assert set(terms_of(text)) == {"estado", "trabajo", "empleo", "verdad", "acuerdo"}
 
 
@@ -83,11 +92,22 @@ def test_the_order_of_posts_changes_nothing():
     assert (forward.counts != backward.counts[::-1]).nnz == 0
 
 
+@pytest.mark.parametrize("batch", [2, 1000])
+def test_words_bigrams_and_hashtags_are_counted_apart_in_batches_of_any_size(monkeypatch, batch):
+    monkeypatch.setattr("trinos.text.tokens.BATCH", batch)
+    terms = corpus(["buses llenos #Bogotá #marcha", "", "#bogota #marchas bus"] * MIN_POSTS)
+    assert totals(terms.words()) == {"bus": 10, "llenos": 5}
+    assert totals(terms.bigrams()) == {"buses llenos": 5}
+    assert totals(terms.hashtags()) == {"#bogotá": 10, "#marcha": 5, "#marchas": 5}
+
+
 def test_a_corpus_with_no_words_has_no_terms():
     assert count_terms(["😀", "", "de la"]).counts.shape == (3, 0)
 
 
-def test_usage_counts_posts_and_authors_once_each():
+@pytest.mark.parametrize("units", [1, 1000])
+def test_usage_counts_posts_and_authors_once_each(monkeypatch, units):
+    monkeypatch.setattr("trinos.text.usage._UNITS", units)
     counted = count_terms(["bus, bus", "bus", "bus", "bus", "bus"])
     usage = Usage(np.array([0, 0, 0, 1, 1]), np.array([7, 7, 8, 7, 7]))
     assert usage.of(counted).to_pylist() == [

@@ -7,7 +7,7 @@ import sys
 import duckdb
 import typer
 
-from trinos.cli import classify, collect, ingest, run, serve, sql, status, topics
+from trinos.cli import classify, collect, ingest, labels, run, serve, sql, status, topics
 from trinos.errors import TrinosError
 from trinos.progress import log
 
@@ -30,6 +30,7 @@ for command in (
     classify.classify,
 ):
     app.command()(command)
+app.add_typer(labels.labels, name="labels")
 app.add_typer(topics.topics, name="topics")
 
 

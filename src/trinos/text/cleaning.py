@@ -28,14 +28,14 @@ _MENTION = r"[@＠][a-z0-9_]+"
 
 _TOKEN = re.compile(
     r"""
-      (?P<emoticon> [:;=]'?-?(?:\)+|\(+) | (?<!\w)(?: :'?[dpcsv3/*] | </?3+ | -[._]+- | \^_?\^ )(?!\w) )
+      (?P<emoticon> [:;=]'?-?(?:\)+|\(+) | (?<!\w)(?: [:;=]['-]?[dpcsv3/*] | </?3+ | -[._]+- | \^_?\^ )(?!\w) )
     | (?P<word> \#[^\W_]\w* | [^\W_]+ )
     | (?P<ellipsis> \.{2,} )
     | (?P<stop> [.!?]+ )
     | (?P<pause> [,;:()|•] )
     | @
     | [\U0001F1E6-\U0001F1FF]{2}                          # a flag
-    | [\U0001F300-\U0001F3FA\U0001F400-\U0001FAFF]        # pictographs, less skin tones
+    | [\U0001F18E-\U0001F19A\U0001F300-\U0001F3FA\U0001F400-\U0001FAFF]  # less skin tones
     | [\u231A-\u23FF\u2600-\u263F\u2643-\u27BF\u2B05-\u2B55]  # older symbols, less gender signs
     """,
     re.VERBOSE,
@@ -53,7 +53,7 @@ _FOLDED = str.maketrans("áàâäãéèêëíìîïóòôöõúùûüç", "aaaaa
 
 def clean_texts(texts: pa.Array | Sequence[str]) -> pa.LargeStringArray:
     """The clean text of each post."""
-    chunks = Tokens.split([pc.replace_substring(pa.array(texts, pa.large_string()), "\n", " . ")])
+    chunks = Tokens.split(pc.replace_substring(pa.array(texts, pa.large_string()), "\n", " . "))
     # Links and handles are most of the distinct chunks, so they go before Python sees any.
     bare = pc.replace_substring_regex(_without_addresses(chunks.spellings), _MENTION, " @ ")
     chunks = chunks.respell(bare)
@@ -61,12 +61,12 @@ def clean_texts(texts: pa.Array | Sequence[str]) -> pa.LargeStringArray:
 
 
 def tokenise(texts: pa.Array | Sequence[str]) -> Tokens:
-    return Tokens.split([clean_texts(texts)])
+    return Tokens.split(clean_texts(texts))
 
 
 def find_mentions(texts: pa.Array) -> pa.LargeStringArray:
     """The @handles in each post, in lower case and separated by spaces."""
-    chunks = Tokens.split([texts])
+    chunks = Tokens.split(texts)
     chunks = chunks.respell(pc.if_else(pc.match_substring(chunks.spellings, "@"), chunks.spellings, ""))
     bare = _without_addresses(chunks.spellings).to_pylist()
     return chunks.respell([" ".join(re.findall(_MENTION, chunk)) for chunk in bare]).join()
@@ -105,6 +105,8 @@ def _clean_token(match: re.Match[str]) -> str:
         case "word":
             return _clean_word(token)
         case "emoticon":
+            if token[0] in ":;=":
+                token = token.replace("-", "")
             return _RUN.sub(r"\1", token) if token[0] != "^" else "^^"
         case "ellipsis":
             return "…"

@@ -1,25 +1,26 @@
 """Groups a corpus's spellings into words for the topic model, and picks how each is shown."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from nltk.stem.snowball import SpanishStemmer
 from numpy.typing import NDArray
 from simplemma.strategies import CliticDecompositionStrategy, DefaultDictionaryFactory
 
+from trinos.database import connect
+from trinos.sql import read_sql
 from trinos.text.cleaning import fold, is_word
 from trinos.text.word_lists import word_list
 
 # People drop accents far more often than they invent them, and a word reads better than its hashtag.
 # So a spelling's uses count this many times over for having an accent, and again for having no #.
 _MERIT = 5
-# The lemma is shown if people write it at least this often, relative to the word's commonest spelling.
-# That keeps the dictionary's odd readings (bosa as a form of bosar) out of sight.
-_LEMMA_IN_USE = 0.2
 _LONGEST_WORD = 60
+_READING = pa.schema({"variant": pa.string(), "lemma": pa.string(), "stem": pa.string(), "merit": pa.int32()})
 
 _dictionaries = DefaultDictionaryFactory()
 _clitics = CliticDecompositionStrategy()
@@ -32,53 +33,43 @@ class Words:
     shown: list[str]
 
 
+def read_spellings(spellings: Sequence[str], *, stems_only: bool = False) -> pa.Table:
+    """What each spelling says by itself, whatever the corpus. All but `merit` are null for a non-word.
+
+    `variant` is shared by Medellín, medellin and #medellin. `stem` is null where `lemma` will do.
+    """
+    rows = [(*_read(spelling, stems_only), merit(spelling)) for spelling in spellings]
+    return pa.table(list(zip(*rows, strict=True)) or [[]] * len(_READING), schema=_READING)
+
+
+def _read(spelling: str, stems_only: bool) -> tuple[str | None, str | None, str | None]:
+    word = spelling.lstrip("#")
+    if not (is_word(spelling) and 1 < len(word) <= _LONGEST_WORD) or word.isdigit():
+        return None, None, None
+    known = lemma(word)
+    variant = word if known and word.endswith("ó") else fold(word)  # Trabajó is not trabajo.
+    return variant, known and fold(known), fold(_stem(word)) if stems_only or not known else None
+
+
 def group_spellings(
-    spellings: Sequence[str],
-    uses: Sequence[int],
-    *,
-    stems_only: bool = False,
-    stop_words: Collection[str] = (),
+    spellings: pa.Array, readings: pa.Table, uses: NDArray[np.int64], stop_words: Collection[str] = ()
 ) -> Words:
-    """Group by lemma, or by Snowball stem where the dictionary knows none. The order given does not matter."""
+    """Group by lemma, or by Snowball stem where there is one. The order of the spellings does not matter."""
     stopped = {fold(word.lower().lstrip("#")) for word in (*word_list("stop_words.txt"), *stop_words)}
-
-    def commonest(members: list[int]) -> int:
-        if len(members) == 1:
-            return members[0]
-        return max(members, key=lambda i: prominence(spellings[i], uses[i]))
-
-    # Medellín, medellin and #medellin are one word, read as the commonest of them.
-    variants = defaultdict(list)
-    for index, spelling in enumerate(spellings):
-        bare = spelling.lstrip("#")
-        if is_word(spelling) and 1 < len(bare) <= _LONGEST_WORD and not bare.isdigit():
-            # But trabajó is not trabajo.
-            variants[bare if bare.endswith("ó") and lemma(bare) else fold(bare)].append(index)
-
-    groups: dict[tuple[str, bool], list[int]] = defaultdict(list)
-    for folded, members in variants.items():
-        lemmas = {i: lemma(spellings[i].lstrip("#")) for i in members}
-        reading = commonest([i for i in members if lemmas[i]] or members)
-        word, known = spellings[reading].lstrip("#"), lemmas[reading]
-        if folded in stopped or (known and fold(known) in stopped):
-            continue
-        by_lemma = known is not None and not stems_only
-        groups[fold(known if known and by_lemma else _stem(word)), by_lemma] += members
-
-    of_spelling = np.full(len(spellings), -1, np.int32)
-    shown = []
-    for number, ((key, by_lemma), members) in enumerate(sorted(groups.items())):
-        of_spelling[members] = number
-        best = commonest(members)
-        in_use = [i for i in members if fold(spellings[i]) == key and uses[i] >= _LEMMA_IN_USE * uses[best]]
-        shown.append(spellings[commonest(in_use) if by_lemma and in_use else best])
-    return Words(of_spelling, shown)
+    columns = {"place": np.arange(len(uses)), "spelling": spellings, "uses": uses}
+    with connect() as db:
+        db.register("readings", pa.table(columns | {name: readings[name] for name in _READING.names}))
+        db.register("stop_words", pa.table({"word": list(stopped)}))
+        words = db.sql(read_sql("clean/words")).to_arrow_table().combine_chunks()
+    of_spelling = np.full(len(uses), -1, np.int32)
+    places = pc.list_flatten(words["places"]).to_numpy()
+    of_spelling[places] = pc.list_parent_indices(words["places"]).to_numpy()
+    return Words(of_spelling, words["shown"].to_pylist())
 
 
-def prominence(spelling: str, uses: int) -> tuple[int, str]:
-    """Sorts the spelling that should stand for the others last."""
-    merits = (fold(spelling) != spelling) + (spelling[0] != "#")
-    return uses * _MERIT**merits, spelling
+def merit(spelling: str) -> int:
+    """How many times over its uses count, in choosing the spelling that stands for the others."""
+    return _MERIT ** ((fold(spelling) != spelling) + (spelling[0] != "#"))
 
 
 def lemma(word: str) -> str | None:

@@ -9,7 +9,7 @@ MIN_USES = 10
 
 
 def are_phrases(
-    pairs: NDArray[np.int64], pair_uses: NDArray[np.int64], word_uses: NDArray[np.int64], tokens: int
+    pairs: NDArray[np.int64], pair_uses: NDArray[np.int64], word_uses: NDArray[np.int64]
 ) -> NDArray[np.bool_]:
     """Which of the (n, 2) pairs of word numbers gensim takes for phrases.
 
@@ -18,7 +18,7 @@ def are_phrases(
     candidates = np.flatnonzero(pair_uses >= MIN_USES)
     names = [f"{first}_{second}" for first, second in pairs[candidates].tolist()]
     model = Phrases(min_count=MIN_USES, threshold=MIN_NPMI, scoring="npmi")
-    model.corpus_word_count = tokens
+    model.corpus_word_count = int(word_uses.sum())
     model.vocab = {str(word): int(word_uses[word]) for word in np.unique(pairs[candidates])}
     model.vocab.update(zip(names, pair_uses[candidates].tolist(), strict=True))
     found = model.export_phrases()

@@ -1,12 +1,15 @@
 """Many posts' tokens as flat arrays, so that Python only ever sees each distinct spelling once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
+
+# Posts whose text, or arrays of a value per token, are held at one time.
+BATCH = 100_000
 
 
 @dataclass(frozen=True)
@@ -18,19 +21,14 @@ class Tokens:
     spellings: pa.LargeStringArray
 
     @classmethod
-    def split(cls, batches: Iterable[pa.Array]) -> "Tokens":
-        """Split texts at white space. Only one batch is held as text at a time."""
-        spellings = pa.array([], pa.large_string())
-        lengths, ids = [np.zeros(1, np.int64)], [np.zeros(0, np.int32)]
-        for texts in batches:
-            lists = pc.utf8_split_whitespace(texts.cast(pa.large_string()).fill_null(""))
-            encoded = lists.flatten().dictionary_encode()
-            merged = pa.concat_arrays([spellings, encoded.dictionary]).dictionary_encode()
-            ids.append(merged.indices.to_numpy()[len(spellings) :][encoded.indices.to_numpy()])
-            lengths.append(pc.list_value_length(lists).to_numpy())
-            spellings = merged.dictionary
-        tokens = cls(np.cumsum(np.concatenate(lengths)), np.concatenate(ids), spellings)
-        return tokens.respell(spellings)
+    def split(cls, texts: pa.Array) -> "Tokens":
+        """Split texts at white space."""
+        lists = pc.utf8_split_whitespace(texts.cast(pa.large_string()).fill_null(""))
+        encoded = lists.flatten().dictionary_encode()
+        tokens = cls(
+            lists.offsets.to_numpy().astype(np.int64), encoded.indices.to_numpy(), encoded.dictionary
+        )
+        return tokens.respell(tokens.spellings)  # White space at either end leaves an empty one.
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -38,6 +36,16 @@ class Tokens:
     @property
     def lengths(self) -> NDArray[np.int64]:
         return np.diff(self.offsets)
+
+    def batches(self) -> Iterator["Tokens"]:
+        """Consecutive runs of the posts, at least one, that share these spellings."""
+        for first in range(0, max(len(self), 1), BATCH):
+            offsets = self.offsets[first : first + BATCH + 1]
+            yield Tokens(offsets - offsets[0], self.ids[offsets[0] : offsets[-1]], self.spellings)
+
+    def uses(self) -> NDArray[np.int64]:
+        """How often each spelling occurs."""
+        return np.sum([np.bincount(b.ids, minlength=len(self.spellings)) for b in self.batches()], axis=0)
 
     def respell(self, spellings: pa.Array | Sequence[str]) -> "Tokens":
         """Replace each spelling with its counterpart. Equal ones merge and empty ones drop out."""

@@ -1,23 +1,35 @@
 """Everything that is worked out once for each post's text."""
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from trinos.text.cleaning import clean_texts, find_mentions, fold
 from trinos.text.language import is_foreign
 from trinos.text.tokens import Tokens
 
 
-def text_traits(texts: pa.Array) -> dict[str, pa.Array]:
-    """Columns with a row per text. `wording` is what copies of one text have in common."""
+def text_traits(texts: pa.Array, known: pa.LargeStringArray) -> tuple[dict[str, pa.Array], pa.Array]:
+    """Columns with a row per text, and the spellings that they add to the `known` ones.
+
+    `tokens` and `mentions` are lists of places among the known spellings followed by the added ones.
+    `wording` is what copies of one text have in common.
+    """
     clean = clean_texts(texts)
-    tokens = Tokens.split([clean])
+    tokens, mentions = Tokens.split(clean), Tokens.split(find_mentions(texts))
     # Campaigns vary their hashtags, as they do their links and mentions, and keep the sentence.
     words = tokens.respell([fold(s) if s[0].isalnum() else "" for s in tokens.spellings.to_pylist()])
-    return {
+    spellings = pa.concat_arrays([known, tokens.spellings, mentions.spellings]).unique()
+
+    def placed(found: Tokens) -> pa.Array:
+        places = pc.index_in(found.spellings, spellings).take(found.ids)
+        return pa.LargeListArray.from_arrays(found.offsets, places)
+
+    columns = {
         "clean_text": clean,
-        "mentions": find_mentions(texts),
-        "tokens": pa.array(tokens.lengths),
+        "tokens": placed(tokens),
+        "mentions": placed(mentions),
         "words": pa.array(words.lengths),
         "wording": words.join(),
         "looks_foreign": pa.array(is_foreign(tokens)),
     }
+    return columns, spellings[len(known) :]
