@@ -8,7 +8,6 @@ import typer
 
 from trinos.cli.options import DEFAULT_HOME, Home
 from trinos.errors import TrinosError
-from trinos.sources import DEFAULT_COLLECTION
 
 if TYPE_CHECKING:
     from trinos.sources.imports import ImportOptions
@@ -20,7 +19,8 @@ class Order(StrEnum):
 
 
 Collection = Annotated[
-    str, typer.Option(metavar="NAME", help="How the posts were gathered. Months are compared within one.")
+    str | None,
+    typer.Option(metavar="NAME", help="How the posts were gathered. Months are compared within one."),
 ]
 Column = Annotated[
     list[str] | None,
@@ -50,7 +50,7 @@ def import_options(
 def ingest(
     paths: Annotated[list[Path], typer.Argument(help="Files or folders of posts.", readable=False)],
     home: Home = DEFAULT_HOME,
-    collection: Collection = DEFAULT_COLLECTION,
+    collection: Collection = None,
     column: Column = None,
     day_order: DayOrder = None,
     zone: Zone = None,

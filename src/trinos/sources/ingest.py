@@ -1,6 +1,5 @@
 """Loading files and folders of posts into the warehouse."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from trinos.pseudonyms import load_key
 from trinos.settings import Settings
 from trinos.sources.files import READ_ERRORS, digest_file, list_files
 from trinos.sources.imports import FileReport, ImportOptions, Origin
-from trinos.sources.ledger import Source, earlier_report, merge_import
+from trinos.sources.ledger import Source, earlier_report, merge_import, with_earlier_options
 from trinos.sources.parsing import limit_resources, open_scratch, parse_file
 from trinos.warehouse import open_warehouse
 from trinos.workspace import Workspace
@@ -39,19 +38,19 @@ def ingest_file(
     """Load one file, whole or not at all. Trouble with the workspace is raised, not reported."""
     if not path.is_file():
         return FileReport(path, refused="not a regular file." if path.exists() else "no such file or folder.")
-    reading = json.dumps(options.model_dump() | {"home_zone": settings.timezone.key})
     try:
         size = path.stat().st_size
-        source = Source(path, size, digest_file(path, size), reading, options.collection, origin)
+        source = Source(path, size, digest_file(path, size), options, settings.timezone.key, origin)
     except OSError as error:
         return _unreadable(path, error)
     with open_warehouse(workspace) as warehouse:
         key = load_key(workspace, warehouse)
+        source = with_earlier_options(warehouse, source)
         if earlier := earlier_report(warehouse, source):
             return earlier
     with _explain_failures(path), open_scratch(workspace, origin, settings, key) as scratch:
         try:
-            report = parse_file(scratch, path, options, settings)
+            report = parse_file(scratch, path, source.options, settings)
         except TrinosError as error:
             return FileReport(path, refused=str(error))
         except (pa.ArrowException, duckdb.DataError, duckdb.NotImplementedException, *READ_ERRORS) as error:

@@ -1,11 +1,12 @@
 """The warehouse's side of an import: what was loaded before, and the merge."""
 
+import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trinos.database import Connection, transaction
 from trinos.sources.files import digest_file
-from trinos.sources.imports import FileReport, Origin, printable
+from trinos.sources.imports import FileReport, ImportOptions, Origin, printable
 from trinos.sql import read_sql
 
 
@@ -16,18 +17,33 @@ class Source:
     path: Path
     size: int
     digest: str
-    options: str
-    collection: str
+    options: ImportOptions
+    home_zone: str
     origin: Origin
+
+    @property
+    def reading(self) -> str:
+        return json.dumps(self.options.model_dump() | {"home_zone": self.home_zone})
 
     @property
     def name(self) -> str:
         return printable(self.path.resolve())
 
 
+def with_earlier_options(warehouse: Connection, source: Source) -> Source:
+    """Options that a file was loaded with hold until others are given, so a plain reload undoes nothing."""
+    latest = "select options from imports where import_id in ? order by import_id desc limit 1"
+    for (reading,) in warehouse.execute(latest, [_replaced_imports(warehouse, source)]).fetchall():
+        earlier = {name: value for name, value in json.loads(reading).items() if name != "home_zone"}
+        return replace(
+            source, options=ImportOptions(**earlier | source.options.model_dump(exclude_unset=True))
+        )
+    return source
+
+
 def earlier_report(warehouse: Connection, source: Source) -> FileReport | None:
     """The report for a file whose content is already loaded with the same options, under any name."""
-    earlier = warehouse.execute(read_sql("ingest/loaded"), [source.digest, source.options]).fetchall()
+    earlier = warehouse.execute(read_sql("ingest/loaded"), [source.digest, source.reading]).fetchall()
     for import_id, read, deleted in earlier:
         reasons = "select reason, count(*) from quarantine where import_id = ? group by reason"
         quarantined = dict(warehouse.execute(reasons, [import_id]).fetchall())
@@ -70,7 +86,7 @@ def merge_import(
     copy(
         "create temp table incoming as select *, ? as collection, ? as origin, ? as import_id from parsed",
         "select * exclude (line, reason, replaces) from candidates where reason is null",
-        *(source.collection, source.origin, import_id),
+        *(source.options.collection, source.origin, import_id),
     )
     with transaction(warehouse):
         if replaced:
@@ -87,6 +103,6 @@ def merge_import(
         counts = [report.read, new, report.repeated, sum(report.quarantined.values()), deleted, removed]
         warehouse.execute(
             "insert into imports values (?, ?, now(), ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
-            [import_id, source.name, *counts, source.size, source.digest, source.options],
+            [import_id, source.name, *counts, source.size, source.digest, source.reading],
         )
     return report
