@@ -41,16 +41,26 @@ def test_a_grown_file_loads_its_new_rows_and_completes_its_last(store):
     assert store.load("date,text\n2021-06-02,otro archivo con el mismo nombre" + "." * 50).removed == 0
 
 
+def test_a_plain_reload_keeps_the_options_given_before(store):
+    rows = [["fecha", "doc"], ["02/06/2021 03:00", "hola"]]
+    store.load(rows, zone="UTC", collection="junio", columns={"text": "doc"})
+    before = store.posts()
+    assert store.load(rows, "renamed.csv").notes == ["loaded before"]
+    assert store.posts() == before
+    store.load([*rows, ["03/06/2021 03:00", "otro"]], day_order="day-first")
+    assert store.column("(collection, hour(created_at))") == [("junio", 3)] * 2
+
+
 @pytest.mark.parametrize(
-    "wrong",
+    ("wrong", "right"),
     [
-        {"zone": "UTC"},
-        {"day_order": "month-first"},
-        {"columns": {"text": "nota", "handle": "nota"}},
-        {"collection": "x"},
+        ({"zone": "UTC"}, {"zone": "America/Bogota"}),
+        ({"day_order": "month-first"}, {"day_order": "day-first"}),
+        ({"columns": {"text": "nota", "handle": "nota"}}, {"columns": {"text": "texto"}}),
+        ({"collection": "x"}, {"collection": "files"}),
     ],
 )
-def test_corrected_options_leave_what_a_first_load_would(new_store, wrong):
+def test_corrected_options_leave_what_a_first_load_would(new_store, wrong, right):
     rows = [
         ["id", "fecha", "user_id", "usuario", "texto", "nota"],
         [ID, "02/06/2021 03:00", 7, "cuenta", "ho…", "una nota más larga que el texto"],
@@ -60,7 +70,7 @@ def test_corrected_options_leave_what_a_first_load_would(new_store, wrong):
     corrected.load(rows, **wrong)
     for store in (corrected, direct):
         store.load([v1(ID, "hola entero")], "other.jsonl")
-        store.load(rows, "renamed.csv")
+        store.load(rows, "renamed.csv", **right)
     assert corrected.posts() == direct.posts()
     assert corrected.sql("from author_links order by all") == direct.sql("from author_links order by all")
     assert corrected.column("text") == ["hola entero", "sin id"]

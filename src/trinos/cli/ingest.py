@@ -42,9 +42,8 @@ def import_options(
         raise TrinosError("--column takes FIELD=HEADER, such as --column text=documento.")
     columns = {field: header for field, _, header in pairs}
     order = day_order.value if day_order else None
-    return ImportOptions.model_validate(
-        {"collection": collection, "columns": columns, "day_order": order, "zone": zone}
-    )
+    given = {"collection": collection, "columns": columns or None, "day_order": order, "zone": zone}
+    return ImportOptions.model_validate({name: value for name, value in given.items() if value is not None})
 
 
 def ingest(

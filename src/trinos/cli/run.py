@@ -8,7 +8,6 @@ import typer
 from trinos.cli.ingest import Collection, Column, DayOrder, Zone, import_options
 from trinos.cli.options import DEFAULT_HOME, Home
 from trinos.errors import TrinosError
-from trinos.sources import DEFAULT_COLLECTION
 from trinos.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ def run(
         list[Path] | None, typer.Argument(help="Files or folders of posts to load first.", readable=False)
     ] = None,
     home: Home = DEFAULT_HOME,
-    collection: Collection = DEFAULT_COLLECTION,
+    collection: Collection = None,
     column: Column = None,
     day_order: DayOrder = None,
     zone: Zone = None,

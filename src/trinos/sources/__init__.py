@@ -1,3 +1,1 @@
 """Files and X's messages enter; rows of the warehouse's posts and quarantine tables leave."""
-
-DEFAULT_COLLECTION = "files"

@@ -56,7 +56,11 @@ def open_text(path: Path) -> TextIO:
     head = read_head(path)
     # Nearly any bytes pass for cp1252, so one damaged byte would garble a whole file of UTF-8 accents.
     accented_utf8 = re.search(rb"\xc3[\xa1\xa9\xad\xb1\xb3\xba]|\xe2\x80|\xf0\x9f", head)
-    candidates = ["utf_8", "utf_16", "utf_16_le", *([] if accented_utf8 else ["cp1252"])]
+    candidates = [
+        "utf_8",
+        *(["utf_16", "utf_16_le"] if b"\0" in head else []),
+        *([] if accented_utf8 else ["cp1252"]),
+    ]
     match = charset_normalizer.from_bytes(head, cp_isolation=candidates, threshold=1).best()
     encoding = match.encoding if match and match.encoding != "utf_8" else "utf-8-sig"
     return io.TextIOWrapper(open_bytes(path), encoding, "surrogateescape")

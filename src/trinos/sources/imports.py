@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from trinos.errors import TrinosError
-from trinos.sources import DEFAULT_COLLECTION
 from trinos.sources.fields import named_field
 
 Origin = Literal["file", "stream", "search"]
@@ -19,9 +18,7 @@ class ImportOptions(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    collection: str = Field(
-        default=DEFAULT_COLLECTION, description="Months are compared within one collection."
-    )
+    collection: str = Field(default="files", description="Months are compared within one collection.")
     columns: dict[str, str] = Field(
         default={}, description="The header that holds a field, as in text: documento."
     )
