@@ -20,16 +20,17 @@ wording as (
     group by topic_id
 )
 
-select topic_id, label, top_terms, coalesce(share, 0) as share, npmi, stability
+select topic_id, label, coalesce(top_terms, '') as top_terms, coalesce(share, 0) as share, npmi, stability, default_label
 from topics
-join wording using (topic_id)
+left join wording using (topic_id)
 left join shares using (topic_id)
 order by topic_id;
 
 comment on table results.topics is 'One row per topic.';
-comment on column results.topics.topic_id is 'The topic.';
-comment on column results.topics.label is 'Its three most distinctive terms, among those that at least 10 authors use.';
+comment on column results.topics.topic_id is 'The topic. It keeps its id from run to run.';
+comment on column results.topics.label is 'The name that you gave it, else its default label.';
+comment on column results.topics.default_label is 'Its most distinctive terms, among those that at least 10 authors use.';
 comment on column results.topics.top_terms is 'Its ten heaviest terms.';
 comment on column results.topics.share is 'Mean, over all authors, of its share of each author''s posts that have a topic.';
 comment on column results.topics.npmi is 'How much its top terms occur together, from -1 to 1.';
-comment on column results.topics.stability is 'How well it recurs when fitted from other seeds, from 0 to 1.';
+comment on column results.topics.stability is 'How well it recurs when fitted from other seeds, from 0 to 1, as of the last full sweep. Null if born since.';

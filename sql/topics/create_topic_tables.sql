@@ -1,5 +1,5 @@
 -- The topic model's tables. They stay empty when the corpus is too small, and topic_note says so.
-create or replace table topics (topic_id integer, label varchar, npmi double, stability double);
+create or replace table topics (topic_id integer, label varchar, default_label varchar, npmi double, stability double);
 create or replace table topic_terms (topic_id integer, rank integer, term varchar, weight double);
 create or replace table post_topics (position integer, topic_id integer);
 create or replace table topic_note (note varchar);
@@ -12,5 +12,6 @@ create or replace table k_sweep (
     perplexity double,
     chosen boolean,
     scored_on varchar,
-    kind varchar default 'full'
+    warm boolean,
+    kind varchar
 );

@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from topics import planted
 
 from trinos.topics import GibbsLda, assign_topics, distinctive_terms, top_terms
+from trinos.topics.fitting import with_terms
 from trinos.topics.scoring import similarities
 
 TOPICS = planted.blocks(6, 30, overlap=0.2)
@@ -71,7 +72,7 @@ def test_given_priors_are_kept():
 
 def test_a_warm_start_keeps_each_topic_in_its_place_and_takes_in_a_new_term(model):
     new_term = csr_matrix((assign_topics(model, COUNTS) == 3)[:, None])
-    start = model.with_terms(np.arange(-1, COUNTS.shape[1]))
+    start = with_terms(model, np.arange(-1, COUNTS.shape[1]))
     warm = GibbsLda(6, 10, 5).fit(hstack([new_term, COUNTS]), start=start)
     assert similarities(warm.components_[:, 1:], model.components_).diagonal().min() > 0.98
     assert warm.components_[:, 0].argmax() == 3

@@ -35,7 +35,7 @@ def test_the_result_describes_every_fit_and_the_chosen_one():
         COUNTS, k_values=[9, 5, 2, 5], seeds=2, seed=7, on_progress=lambda *n: steps.append(n)
     )
     rows = result.scores.to_pylist()
-    assert list(rows[0]) == ["k", "seed", "npmi", "c_v", "diversity", "perplexity", "chosen", "scored_on"]
+    assert " ".join(rows[0]) == "k seed npmi c_v diversity perplexity chosen scored_on warm"
     assert [(row["k"], row["seed"]) for row in rows] == [(k, seed) for k in (2, 5, 9) for seed in (7, 8)]
     assert [(row["k"], row["scored_on"]) for row in rows if row["chosen"]] == [(5, "all")]
     assert similarities(TOPICS, result.model.components_).max(axis=1).min() > 0.97

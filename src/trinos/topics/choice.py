@@ -1,5 +1,7 @@
 """Which numbers of topics to try, and which fit to keep."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,8 @@ _POSTS_PER_TOPIC = 20
 # Coherence sees only the top terms, so it misses themes that were merged or left out. Perplexity does not,
 # but on real posts it keeps falling as K grows. So it only rules out.
 _PERPLEXITY_MARGIN = 1.1
+# Seeds of one K differ by about this much, so a smaller gain is no reason to renumber topics.
+_CLEAR_SHARE, _CLEAR_GAIN = 0.1, 0.01
 
 
 def default_grid(n_posts: int) -> list[int]:
@@ -32,3 +36,19 @@ def choose(quality: NDArray[np.float64], perplexity: NDArray[np.float64]) -> tup
     error = np.sqrt(variance / runs[means.argmax()])
     row = int((means >= means.max() - error).filled(False).argmax())
     return row, int(scores[row].argmax())
+
+
+class Merit(NamedTuple):
+    """The means over a candidate's seeds."""
+
+    quality: float  # NPMI × diversity.
+    perplexity: float
+
+
+def clearly_better(rival: Merit, holder: Merit) -> bool:
+    """Whether the rival predicts far better, or is far more coherent and predicts about as well."""
+    if holder.perplexity > rival.perplexity * _PERPLEXITY_MARGIN:
+        return True
+    if rival.perplexity > holder.perplexity * _PERPLEXITY_MARGIN:
+        return False
+    return rival.quality - holder.quality > max(_CLEAR_SHARE * abs(holder.quality), _CLEAR_GAIN)

@@ -22,6 +22,17 @@ class TopicModel(Protocol):
     doc_topic_prior_: NDArray[np.float64]  # Alpha, one value a topic.
 
 
+class Fitted(TopicModel, Protocol):
+    """An LDA that can be continued."""
+
+    topic_word_prior_: float  # Eta, which is part of every weight.
+
+
+def token_counts(model: Fitted) -> NDArray[np.float64]:
+    """Tokens by (topic, term): the weights without the prior."""
+    return np.maximum(model.components_ - model.topic_word_prior_, 0)
+
+
 def term_probabilities(components: NDArray[np.float64]) -> NDArray[np.float64]:
     """P(term | topic), as (topic, term)."""
     return components / components.sum(axis=1, keepdims=True)

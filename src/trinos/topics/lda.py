@@ -1,6 +1,5 @@
 """Latent Dirichlet allocation as a scikit-learn estimator."""
 
-from copy import copy
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -13,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trinos.topics.chain import Chain
 from trinos.topics.counts import as_counts
-from trinos.topics.inference import Inference
+from trinos.topics.inference import Fitted, Inference, token_counts
 from trinos.topics.tokens import Tokens, lay_out
 
 MAX_TOPICS = 1000
@@ -53,11 +52,11 @@ class GibbsLda(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         self.doc_topic_prior = doc_topic_prior
         self.topic_word_prior = topic_word_prior
 
-    def fit(self, X: Any, y: None = None, *, start: "GibbsLda | None" = None) -> Self:
+    def fit(self, X: Any, y: None = None, *, start: Fitted | None = None) -> Self:
         """Learn topics from the counts `X`: afresh, or from those of `start`, fitted on the same terms."""
         return self.fit_tokens(lay_out(self._read(X, reset=True)), start=start)
 
-    def fit_tokens(self, tokens: Tokens, *, start: "GibbsLda | None" = None) -> Self:
+    def fit_tokens(self, tokens: Tokens, *, start: Fitted | None = None) -> Self:
         """`fit` on counts that are already laid out, so that many fits can share them."""
         self._check_parameters()
         if not len(tokens.terms):
@@ -71,7 +70,7 @@ class GibbsLda(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         chain = Chain(tokens, alpha, np.random.default_rng(self.random_state))
         if start is not None:
             chain.alpha = start.doc_topic_prior_ if learn_alpha else alpha
-            chain.follow(np.rint(start.components_.T - start.topic_word_prior_).astype(np.int32), eta)
+            chain.follow(np.rint(token_counts(start).T).astype(np.int32), eta)
         elif self.topic_word_prior is None:
             etas[: self.max_iter // 2] = np.geomspace(_FIRST_ETA, eta, self.max_iter // 2)
         chain.run(etas, learn_alpha=learn_alpha)
@@ -86,13 +85,6 @@ class GibbsLda(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         """P(topic | post), as (post, topic). Each row depends on that post's counts alone."""
         check_is_fitted(self, "components_")
         return Inference(self).topic_shares(self._read(X, reset=False))
-
-    def with_terms(self, sources: NDArray[np.intp]) -> Self:
-        """A copy for another vocabulary: its term n is `sources[n]` here, or new where that is -1."""
-        model = copy(self)
-        model.components_ = np.where(sources >= 0, self.components_[:, sources], self.topic_word_prior_)
-        model.n_features_in_ = len(sources)
-        return model
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

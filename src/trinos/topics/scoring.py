@@ -40,12 +40,17 @@ def perplexity(model: TopicModel, shown: csr_matrix, hidden: csr_matrix) -> floa
     """Of the `hidden` tokens of unseen posts, given their `shown` ones. NaN if none is hidden."""
     if not hidden.nnz:
         return float("nan")
+    return float(np.exp(-np.average(np.log(predict(model, shown, hidden)), weights=hidden.data)))
+
+
+def predict(model: TopicModel, shown: csr_matrix, hidden: csr_matrix) -> NDArray[np.float64]:
+    """The probability of each stored entry of `hidden`, given the same post's `shown` terms."""
     shares = Inference(model).topic_shares(shown).T
     cells = hidden.tocoo()
     probabilities = np.zeros(cells.nnz)
     for in_posts, of_terms in zip(shares, term_probabilities(model.components_), strict=True):
         probabilities += in_posts[cells.row] * of_terms[cells.col]
-    return float(np.exp(-np.average(np.log(probabilities), weights=cells.data)))
+    return probabilities
 
 
 def similarities(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:

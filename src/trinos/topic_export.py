@@ -1,0 +1,71 @@
+"""The published topic model, in gensim's files."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from gensim.corpora import Dictionary
+from scipy.io import mmwrite
+
+from trinos.errors import TrinosError
+from trinos.public import write_tables
+from trinos.results import open_results
+from trinos.text.cleaning import tokenise
+from trinos.text.roots import find_again
+from trinos.text.terms import find_terms
+from trinos.topic_names import published_topics
+from trinos.topics.fitting import with_terms
+from trinos.topics.gensim_form import as_gensim
+from trinos.topics.methods import Lda
+from trinos.topics.storage import load_topics
+from trinos.workspace import Workspace
+
+
+def export_topics(workspace: Workspace, folder: Path) -> None:
+    """Write the model, its dictionary, its posts as bags of words, and which topic is which."""
+    labels = {topic.topic_id: topic.label for topic in published_topics(workspace)}
+    with open_results(workspace) as db:
+        [(run_id, recorded)] = db.execute(
+            "select run_id, settings from runs order by run_id desc limit 1"
+        ).fetchall()
+        texts = db.sql("select text from posts where status = 'analysed' order by post_id").to_arrow_table()[
+            "text"
+        ]
+    if not (stored := load_topics(workspace.topic_model_of(run_id))):
+        raise TrinosError(
+            f"{workspace.topic_model_of(run_id)} is missing or damaged. `trinos run` makes it anew."
+        )
+    settings = json.loads(recorded)
+    # Counted again, because the workbench may be gone, or belong to a run that did not publish.
+    found = find_terms(
+        tokenise(texts.combine_chunks()),
+        stems_only=settings["word_forms"] == "stems",
+        stop_words=settings["stop_words"],
+    ).for_topics
+    counts = found.counts[found.counts.getnnz(axis=1) > 0]
+    model, order = (
+        with_terms(stored.model, find_again(found.terms, stored.terms)),
+        np.argsort(stored.topic_ids),
+    )
+    dictionary = Dictionary()
+    dictionary.token2id = {term: column for column, term in enumerate(found.terms)}
+    dictionary.dfs = dict(enumerate(counts.getnnz(axis=0).tolist()))
+    dictionary.cfs = dict(enumerate(counts.sum(axis=0).A1.tolist()))
+    dictionary.num_docs, dictionary.num_nnz, dictionary.num_pos = (
+        counts.shape[0],
+        counts.nnz,
+        int(counts.sum()),
+    )
+
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    by_id = Lda(model.components_[order], model.doc_topic_prior_[order], model.topic_word_prior_)
+    # gensim takes a path with a colon or a leading ~ for an address.
+    as_gensim(by_id, dictionary).save(str(folder.absolute() / "lda.model"))
+    with (folder / "corpus.mm").open("wb") as file:
+        mmwrite(file, counts.astype(float), symmetry="general")
+    ids = sorted(labels)
+    key = pa.table(
+        {"gensim_topic": range(len(ids)), "topic_id": ids, "label": [labels[each] for each in ids]}
+    )
+    write_tables({"topics": key}, folder)
