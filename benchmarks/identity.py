@@ -27,8 +27,6 @@ from trinos.topics import GibbsLda
 from trinos.workspace import Workspace
 
 THEME = ("volcán", "ceniza", "erupción", "cráter", "lava", "azufre", "fumarola", "magma", "albergue")
-    ["volcán", "ceniza", "erupción", "cráter", "lava", "azufre", "evacuación", "sismógrafo", "fumarola", "magma", "albergue", "ladera"]
-)
 THEME_POSTS = 100
 
 
@@ -76,9 +74,7 @@ def main(data: str, name: str = "colombia_text.txt", seed: str = "0") -> None:
     with TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder))
         cold = night(workspace, texts[:first])
-        print(
-            f"{first:,} cold: K {len(topics(workspace))}, {cold['wall']:.1f} s ({cold['cpu']:.1f} CPU)"
-        )
+        print(f"{first:,} cold: K {len(topics(workspace))}, {cold['wall']:.1f} s ({cold['cpu']:.1f} CPU)")
         for title, new, full_sweep in (
             ("5% more", texts[first : first + step], False),
             ("5% more and a theme", texts[first + step :] + planted, False),
