@@ -11,6 +11,7 @@ import itertools
 import json
 import multiprocessing
 import os
+import statistics
 import sys
 import threading
 import time
@@ -92,9 +93,9 @@ def main():
     print(f"stored    {rows:,} rows, {distinct:,} distinct, all within {elapsed:.1f} s of the start")
     print(f"spooled   for at most {max(age for _, age in samples):.1f} s")
     print(f"processor {cpu / elapsed:.2f} cores")
-    print(
-        "memory    " + ", ".join(f"{max(quarter)[0]:.0f}" for quarter in quarters) + " MB at peak, by quarter"
-    )
+    for name, summary in (("median", statistics.median), ("peak", max)):
+        sizes = ", ".join(f"{summary(size for size, _ in quarter):.0f}" for quarter in quarters)
+        print(f"memory    {sizes} MB: the {name} of each quarter")
     if not sent == rows == distinct:
         sys.exit("Posts were lost or repeated.")
 
