@@ -1,4 +1,4 @@
--- One row per fit of the topic model. Key: (k, seed).
+-- One row per fit of the topic model.
 select k, seed, npmi, diversity, npmi * diversity as quality, perplexity, chosen
 from k_sweep
 order by k, seed

@@ -1,4 +1,5 @@
 import csv
+import math
 
 import pytest
 from report.reading import remake
@@ -7,6 +8,7 @@ from pipeline import query
 
 MARKUP = "=</script><img src=x onerror=alert(1)><!--'\"\\{{7*7}}{0}$&"
 
+_SPOT = "{0}.getCTM().e, {0}.getCTM().f"
 _UNDRAWN = """[...document.querySelectorAll("[data-chart]")]
     .filter(chart => !chart.closest("details:not([open])") && !chart.querySelector(".role-mark > *"))
     .map(chart => chart.dataset.chart)"""
@@ -58,6 +60,8 @@ def test_each_selector_redraws_with_the_published_figures(demo, visit):
     assert max(shares(page, "topic_by_city")) == pytest.approx(peak, abs=0.51)
     assert label in tooltip(page, "[data-chart=topic_by_city] .mark-rect.role-mark path")
 
+    assert "lluvia" in page.locator("#drift tbody:visible").inner_text()
+
     choose(page, "#mood", "julio de 2021")
     labels = page.locator("[data-chart=ranking] .role-axis-label").last.locator("text")
     assert labels.all_text_contents()[-1] == "Cali"
@@ -69,7 +73,22 @@ def test_each_selector_redraws_with_the_published_figures(demo, visit):
 
 
 def test_the_real_report_reads_on_a_phone(real_run, visit):
-    assert_readable(visit(real_run.report, width=360))
+    page = visit(real_run.report, width=360)
+    assert_readable(page)
+    # Each line of the graph joins two words that the results link.
+    words = page.locator("[data-chart=graph] .mark-text").last.locator("text")
+    places = words.evaluate_all(f"all => all.map(word => [word.textContent, {_SPOT.format('word')}])")
+    lines = page.locator("[data-chart=graph] line").evaluate_all(
+        f"all => all.map(line => [{_SPOT.format('line')}, line.x2.baseVal.value, line.y2.baseVal.value])"
+    )
+
+    def word_at(x, y):
+        return min(places, key=lambda place: math.dist(place[1:], (x, y)))[0]
+
+    drawn = {(word_at(x, y), word_at(x + dx, y + dy)) for x, y, dx, dy in lines}
+    assert len(drawn) == 45
+    spaced = "select replace(term, '_', ' '), replace(other, '_', ' ') from term_links"
+    assert set(map(frozenset, drawn)) <= set(map(frozenset, query(real_run, spaced)))
 
 
 @pytest.mark.parametrize("name", ["one_month", "too_few_posts"])
@@ -108,7 +127,7 @@ def test_markup_quotes_and_formulas_stay_text(demo, visit, tmp_path):
         columns = db.execute(
             "select table_name, column_name from duckdb_columns() where not internal and column_name in ? "
             "and not (column_name = 'label' and table_name like '%classifie%')",
-            [["city", "label", "term", "related", "text", "post_id", "file"]],
+            [["city", "label", "term", "other", "text", "post_id", "file"]],
         ).fetchall()
         for table, column in columns:
             # Every JavaScript object has a property of this name, which is also a Spanish word.

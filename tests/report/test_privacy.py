@@ -94,6 +94,7 @@ def test_rare_terms_and_private_columns_reach_no_public_file(demo, tmp_path):
         counted = set(db.execute(columns, ["authors"]).fetchall())
         for (table,) in counted & set(db.execute(columns, ["term"]).fetchall()):
             db.execute(f"update {table} set term = 'canary', authors = 9 where rowid % 3 = 0")
+        db.execute("update term_links set other = 'canary' where authors < 10")
         db.execute("update topics set top_terms = 'canary'")
         db.execute(
             """update runs set message = 'canary', settings = json_merge_patch(settings, '{"x": "canary"}')"""

@@ -76,6 +76,26 @@ def test_the_real_file_reports_no_change_between_its_collections(real_run):
     assert all("que en los demás lugares" in paragraph for paragraph in others)
 
 
+def test_rising_terms_are_those_of_the_planted_shifts(demo):
+    assert re.search(
+        r"Cartagena, oct 2021 [\w, ]*lluvia.* Medellín, ago 2021 [\w, ]*feria", prose(demo.report)
+    )
+
+
+def test_drift_highlights_only_the_newcomers_in_at_most_eight_months(demo, tmp_path):
+    def drift(db):
+        db.execute("delete from topic_month_terms")
+        db.execute(
+            "insert into topic_month_terms by name select 1 as topic_id, "
+            "'2017-01-01'::date + to_months(n) as month, "
+            "rank, if(rank = 1, 'siempre', 'mes' || n) as term, 50 as authors "
+            "from range(60) as months (n), range(1, 3) as ranks (rank)"
+        )
+
+    marked = re.findall(r"<mark>(\w+)</mark>", remake(demo, tmp_path, drift).report.read_text("utf-8"))
+    assert marked == [f"mes{n}" for n in (9, 17, 26, 34, 43, 51, 59)]
+
+
 def test_only_invented_posts_are_called_so(scene, tmp_path):
     def invent(db):
         db.execute("update posts set collection = ?", [DEMO_COLLECTION])

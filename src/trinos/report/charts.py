@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from trinos.report.graph import graph
 from trinos.report.style import ACCENT, FAINT, INK, MUTED, POLARITIES, SHADES
 from trinos.report.tables import Tables
 from trinos.report.wording import Wording
@@ -22,7 +23,7 @@ _ROW_HEIGHT = 24
 
 
 def charts(tables: Tables, say: Wording) -> dict[str, Spec]:
-    """Charts by name. Each reads the table in its `data`, filtered by its figure's selectors."""
+    """Charts by name. Each reads the table named in its `usermeta`, filtered by its figure's selectors."""
     slots = pc.max(tables["months"]["slot"]).as_py() + 1
     time = _number("slot", _MONTHS, domain=[-0.5, slots - 0.5], nice=False, zero=False)
     reach = _reach(tables, "mood", "net_low", "net_high")
@@ -41,6 +42,7 @@ def charts(tables: Tables, say: Wording) -> dict[str, Spec]:
         ),
         "topic_by_city": _heatmap("city", slots, most, _tips(say, *topic_cell)),
         "city_by_topic": _heatmap("topic", slots, most, _tips(say, *topic_cell)),
+        "graph": graph(len(tables["graph"])),
         "volume": _volume(time, _tips(say, "slot_name", "posts", "authors")),
         "histogram": _histogram(say),
         "zipf": _zipf(say),
@@ -85,8 +87,15 @@ def _layer(mark: str, style: Spec, where: str = "true", **encoding: object) -> S
     return {"transform": [{"filter": where}], "mark": {"type": mark, **style}, "encoding": encoding}
 
 
-def _chart(table: str, height: int, *layers: Spec, **encoding: object) -> Spec:
-    return {"data": {"name": table}, "height": height, "encoding": encoding, "layer": list(layers)}
+def _chart(table: str, height: int, *layers: Spec, per: str | None = None, **encoding: object) -> Spec:
+    """With `per`, the height is that of one line, and there is a line for each value of that field."""
+    return {
+        "usermeta": {"table": table, "lines": per},
+        "data": {"name": table},
+        "height": height,
+        "encoding": encoding,
+        "layer": layers,
+    }
 
 
 def _zero(channel: str) -> Spec:
@@ -134,9 +143,10 @@ def _ranking(reach: float, tips: list[Spec], say: Wording) -> Spec:
         _estimates("net", 70, x=x, y=y, tooltip=tips),
         _layer("text", value, shown, y=y),
         _layer("text", gap, f"!{shown}", y=y, x={"datum": 0}, tooltip=tips),
+        per="city_id",
     )
     order = {"calculate": f"{shown} ? datum.net : -2", "as": "order"}
-    return chart | {"transform": [order], "usermeta": {"lines": "city_id"}}
+    return chart | {"transform": [order]}
 
 
 def _series(
@@ -182,7 +192,7 @@ def _heatmap(kind: str, slots: int, most: float, tips: list[Spec]) -> Spec:
         "color": {"expr": "luminance(scale('color', datum.share)) < 0.25 ? 'white' : 'black'"},
     }
     shown = "isValid(datum.share)"
-    return {"usermeta": {"lines": f"{kind}_id"}} | _chart(
+    return _chart(
         "topic_cells",
         _ROW_HEIGHT,
         _layer("rect", tile | {"color": FAINT}, f"!{shown}"),
@@ -191,6 +201,7 @@ def _heatmap(kind: str, slots: int, most: float, tips: list[Spec]) -> Spec:
         _layer("text", figure, shown),
         x=x,
         y=_named(kind),
+        per=f"{kind}_id",
         tooltip=tips,
     )
 

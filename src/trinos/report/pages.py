@@ -29,11 +29,10 @@ class Pages:
         cities = [row["city"] for row in rows["cities"]]
         months = {row["slot"]: row["month"] for row in rows["months"]}
         specs = charts(tables, say)
+        charted = sorted({spec["usermeta"]["table"] for spec in specs.values()})
         figures = {
             "charts": specs,
-            "tables": {
-                spec["data"]["name"]: _columns(tables[spec["data"]["name"]]) for spec in specs.values()
-            },
+            "tables": {name: _columns(tables[name]) for name in charted},
             "names": {
                 "city": list(map(say.city, cities)),
                 "slot": {slot: say.month(month) for slot, month in months.items()},

@@ -57,6 +57,25 @@ function ticks(width) {
   return kept;
 }
 
+function vegaLiteSpec(chart, rows, width) {
+  const { table, lines } = chart.usermeta;
+  // A chart with a line for each city or topic has their names on its left.
+  const labelRoom = lines ? Math.min(250, 0.4 * width) : 40;
+  const parameters = { labelRoom, names: page.names, ticks: ticks(width - labelRoom) };
+  return {
+    ...chart,
+    width,
+    height: chart.height * (lines ? new Set(rows.map((row) => row[lines])).size : 1),
+    autosize: { type: "fit-x", contains: "padding" },
+    datasets: { [table]: rows },
+    params: Object.entries(parameters).map(([name, value]) => ({ name, value })),
+  };
+}
+
+function vegaSpec(chart, rows, width) {
+  return { ...chart, width, data: [{ name: chart.usermeta.table, values: rows }, ...chart.data] };
+}
+
 function selection(element) {
   const selectors = element.closest("[data-selects]")?.querySelectorAll("select") ?? [];
   return [...selectors].map((selector) => [selector.name, Number(selector.value)]);
@@ -72,19 +91,8 @@ async function draw(element) {
   drawn.set(element, drawing);
 
   const chart = page.charts[element.dataset.chart];
-  const rows = rowsOf(chart.data.name, where);
-  // A chart with a line for each city or topic has their names on its left, and grows with their number.
-  const lines = chart.usermeta?.lines;
-  const labelRoom = lines ? Math.min(250, 0.4 * room) : 40;
-  const parameters = { labelRoom, names: page.names, ticks: ticks(room - labelRoom) };
-  const spec = {
-    ...chart,
-    width: room,
-    height: chart.height * (lines ? new Set(rows.map((row) => row[lines])).size : 1),
-    autosize: { type: "fit-x", contains: "padding" },
-    datasets: { [chart.data.name]: rows },
-    params: Object.entries(parameters).map(([name, value]) => ({ name, value })),
-  };
+  const rows = rowsOf(chart.usermeta.table, where);
+  const spec = (chart.marks ? vegaSpec : vegaLiteSpec)(chart, rows, room);
   drawing.result = await vegaEmbed(element, spec, { config: page.theme, actions: false, renderer: "svg" });
   // Let the browser paint and scroll between charts.
   await new Promise((resume) => setTimeout(resume));
