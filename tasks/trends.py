@@ -15,9 +15,9 @@ from trinos.database import Connection
 from trinos.progress import log
 from trinos.settings import load_settings
 from trinos.sql import read_sql
+from trinos.tasks.cluster import fitting_jobs
 from trinos.topics.clustered import ClusteredTopics, clustered_topics
 from trinos.topics.dynamic import DynamicTopics, dynamic_topics
-from trinos.topics.jobs import on_threads
 from trinos.topics.methods import Lda, Lsa, lsa, nmf
 from trinos.topics.similarity import term_links
 from trinos.workbench import append, build, open_workbench
@@ -44,10 +44,13 @@ def find_trends(home: Path) -> None:
         with np.load(workspace.topic_model) as saved:
             static, ids = Lda(saved["components"], saved["alpha"], float(saved["eta"])), saved["topic_ids"]
         positions, months = db.execute(read_sql("trends/monthly_posts")).fetchnumpy().values()
-        counts = load_npz(workspace.term_counts)[positions]
-        k, seed, run = len(ids), settings.seed, on_threads(settings.threads)
-        _store_dynamic(db, dynamic_topics(counts, months, static, seed, run=run), ids)
-        _store_clustered(db, clustered_topics(counts, months, k, seed, run=run))
+        counts = load_npz(workspace.term_counts)
+        _store_posts(db, counts)
+        counts = counts[positions]
+        k, seed = len(ids), settings.seed
+        with fitting_jobs(settings) as run:
+            _store_dynamic(db, dynamic_topics(counts, months, static, seed, run=run), ids)
+            _store_clustered(db, clustered_topics(counts, months, k, seed, run=run))
         space = lsa(counts, _DIMENSIONS, seed, max_posts=_LSA_POSTS)
         _store_space(db, space)
         factors = {
@@ -56,6 +59,12 @@ def find_trends(home: Path) -> None:
         }
         for method, components in factors.items():
             _append_terms(db, "method_terms", "component", csr_matrix(components.clip(min=0)), method=method)
+
+
+def _store_posts(db: Connection, counts: csr_matrix) -> None:
+    starts = np.append(0, counts.data.cumsum())[counts.indptr]
+    term_ids = pa.LargeListArray.from_arrays(starts, counts.indices.repeat(counts.data))
+    append(db, "post_terms", pa.table({"position": np.arange(len(term_ids)), "term_ids": term_ids}))
 
 
 def _store_dynamic(db: Connection, model: DynamicTopics, ids: NDArray[np.int64]) -> None:

@@ -11,6 +11,7 @@ create or replace table method_terms (
 );
 create or replace table term_links (term_id integer, other_id integer, similarity double);
 create or replace table term_vectors (term_id integer, idf double, vector float[]);
+create or replace table post_terms (position integer, term_ids integer[]);
 
 -- model_terms is stored in the order of the count matrix's columns.
 create or replace table numbered_terms as select rowid::integer as term_id, term, authors from model_terms;

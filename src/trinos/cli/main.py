@@ -7,7 +7,7 @@ import sys
 import duckdb
 import typer
 
-from trinos.cli import classify, collect, ingest, labels, run, serve, sql, status, topics
+from trinos.cli import classify, collect, ingest, labels, run, serve, similar, sql, status, topics
 from trinos.errors import TrinosError
 from trinos.progress import log
 
@@ -28,6 +28,7 @@ for command in (
     sql.sql,
     status.status,
     classify.classify,
+    similar.similar,
 ):
     app.command()(command)
 app.add_typer(labels.labels, name="labels")

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from trinos.cli.compare import compare
 from trinos.cli.options import DEFAULT_HOME, Home
 from trinos.workspace import Workspace
 
 topics = typer.Typer(
     help="List, name, compare and export topics.\n\nExample: trinos topics list", no_args_is_help=True
 )
+topics.command()(compare)
 
 
 @topics.command("list")

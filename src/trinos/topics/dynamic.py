@@ -8,16 +8,16 @@ With both ties at 1 this is plain LDA; with both at 0 the months are independent
 ties, then samples all months at once, each under the other months' counts from the round before.
 """
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import coo_matrix, csr_matrix
 
 from trinos.topics.chain import Chain
+from trinos.topics.inference import Fitted
 from trinos.topics.jobs import Map
 from trinos.topics.methods import Lda
 from trinos.topics.months import Month, split_months
@@ -27,8 +27,9 @@ _PASSES = 5
 _MAX_POSTS = 200_000
 _MIN_POSTS_FOR_ALPHA = 500
 _MIN_TOPIC_TOKENS = 30
-_TIES = np.geomspace(1, 2**-9, 10)
 _TOKENS_FOR_TIES = 50_000
+# The weights of a month's own, near and far tokens that are tried.
+_TIES = np.array([(1, *pair) for pair in combinations_with_replacement(0.5 ** np.arange(10), 2)])
 
 
 class MonthState(NamedTuple):
@@ -39,94 +40,84 @@ class MonthState(NamedTuple):
     term_counts: csr_matrix  # Tokens by (the corpus's term, topic).
 
 
-@dataclass(frozen=True)
 class DynamicTopics:
-    """The topics are those of the static model that it started from, in the same order."""
+    """The static model's topics, in the same order, in any month."""
 
-    states: dict[int, MonthState]  # By month.
-    eta: float
-    near: float = 1
-    far: float = 1
+    def __init__(self, static: Fitted, states: dict[int, MonthState], random: np.random.Generator):
+        self.states, self.eta, self._alpha = states, static.topic_word_prior_, static.doc_topic_prior_
+        self._nothing = csr_matrix(static.components_.T.shape, dtype=np.int32)
+        self._all = sum((state.term_counts for state in states.values()), self._nothing).toarray()
+        self._totals = self._all.sum(axis=0)
+        self.ties = self._likeliest_ties(random)
 
     def in_month(self, month: int) -> Lda:
-        state = self.states[month]
-        prior, _ = self.prior(month, np.arange(state.term_counts.shape[0]))
-        return Lda((prior + state.term_counts.toarray()).T.astype(float) + self.eta, state.alpha, self.eta)
+        """A month with no posts has its prior."""
+        prior, _ = self.prior(month, np.arange(len(self._all)))
+        alpha = self.states[month].alpha if month in self.states else self._alpha
+        return Lda((prior + self._own(month).toarray()).T + self.eta, alpha, self.eta)
 
     def used_terms(self, month: int) -> csr_matrix:
-        """P(term | topic), kept only where the month's own posts bear it out."""
-        own, beside, others, totals = self._cells(month)
-        whole = self._weigh(*totals) + self.eta * own.shape[0]
-        weights = (self._weigh(own.data, beside, others) + self.eta) / whole[own.col]
-        kept = totals[0][own.col] >= _MIN_TOPIC_TOKENS
+        """P(term | topic) as (topic, term), kept only where the month's own posts bear it out."""
+        own, of_term, of_topic = self._cells(month)
+        weights = (_weigh(self.ties, of_term) + self.eta) / (_weigh(self.ties, of_topic) + self._eta_sum)
+        kept = of_topic[0] >= _MIN_TOPIC_TOKENS
         return csr_matrix((weights[kept], (own.col[kept], own.row[kept])), own.shape[::-1])
 
     def prior(self, month: int, terms: NDArray[np.intp]) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
         """What the other months add to eta: by (term, topic) for these terms, and by topic for all."""
-        own, beside = self.states[month].term_counts, self._beside(month)
-        close = ((self.near - self.far) * beside - self.far * own).astype(np.float32)
-        prior = (self._all[terms] * np.float32(self.far) + close[terms].toarray()).clip(min=0)
-        return prior, self._weigh(0, *self._totals(own, beside)[1:])
+        _, near, far = self.ties
+        close = (near - far) * self._beside(month) - far * self._own(month)
+        prior = (
+            self._all[terms].astype(np.float32) * np.float32(far) + close[terms].astype(np.float32).toarray()
+        )
+        return prior.clip(min=0), far * self._totals + _by_topic(close)
 
-    def tied(self, random: np.random.Generator) -> "DynamicTopics":
-        """With the ties under which a token's term is likeliest, given its topic and all other tokens."""
-        rate = min(1, _TOKENS_FOR_TIES / self._all_totals.sum())
-        parts = []
-        for month in self.states:
-            own, beside, others, totals = self._cells(month)
-            cells = np.array([own.data - 1, beside, others, *(total[own.col] for total in totals)])
-            parts.append(cells.repeat(random.binomial(own.data, rate), axis=1))
-        of_term, of_topic = np.split(np.hstack(parts), 2)
-        eta_sum = self.eta * len(self._all)
+    def _likeliest_ties(self, random: np.random.Generator) -> NDArray[np.float64]:
+        """Those under which a token's term is likeliest, given its topic and all the other tokens."""
+        rate, drawn = _TOKENS_FOR_TIES / max(self._totals.sum(), _TOKENS_FOR_TIES), [np.zeros((6, 0))]
+        for own, *counts in map(self._cells, self.states):
+            drawn.append(np.vstack(counts).repeat(random.binomial(own.data, rate), axis=1))
+        of_term, of_topic = np.split(np.hstack(drawn), 2)
+        fits = [
+            np.log(
+                (_weigh(ties, of_term) - 1 + self.eta) / (_weigh(ties, of_topic) - 1 + self._eta_sum)
+            ).sum()
+            for ties in _TIES
+        ]
+        return _TIES[np.argmax(fits)]
 
-        def likelihood(model: DynamicTopics) -> float:
-            terms, topics = model._weigh(*of_term) + self.eta, model._weigh(*of_topic) - 1 + eta_sum
-            return np.log(terms / topics).sum()
+    def _cells(self, month: int) -> tuple[coo_matrix, NDArray[np.float64], NDArray[np.float64]]:
+        """The month's non-zero counts; then the own, near and far tokens of each one's term, and topic."""
+        own, beside = self._own(month).tocoo(), self._beside(month)
+        near, here, close = np.ravel(beside[own.row, own.col]), _by_topic(own), _by_topic(beside)
+        of_term = np.array([own.data, near, self._all[own.row, own.col] - own.data - near], float)
+        return own, of_term, np.array([here, close, self._totals - here - close])[:, own.col]
 
-        pairs = combinations_with_replacement(_TIES.tolist(), 2)
-        return max((DynamicTopics(self.states, self.eta, *ties) for ties in pairs), key=likelihood)
-
-    def _weigh(self, own: "Counts", beside: "Counts", others: "Counts") -> NDArray[np.float64]:
-        return np.asarray(own + self.near * beside + self.far * others)
-
-    def _cells(self, month: int):
-        """The month's non-zero counts; those of its neighbours and of the rest there; all three by topic."""
-        own, beside = self.states[month].term_counts, self._beside(month)
-        cells = own.tocoo()
-        near = np.asarray(beside[cells.row, cells.col]).ravel()
-        return cells, near, self._all[cells.row, cells.col] - cells.data - near, self._totals(own, beside)
-
-    def _totals(self, own: csr_matrix, beside: csr_matrix) -> list[NDArray[np.float64]]:
-        here, near = (np.asarray(counts.sum(axis=0), float).ravel() for counts in (own, beside))
-        return [here, near, self._all_totals - here - near]
+    def _own(self, month: int) -> csr_matrix:
+        return self.states[month].term_counts if month in self.states else self._nothing
 
     def _beside(self, month: int) -> csr_matrix:
-        nothing = csr_matrix(self._all.shape, dtype=np.int32)
-        return sum((self.states[m].term_counts for m in (month - 1, month + 1) if m in self.states), nothing)
+        return self._own(month - 1) + self._own(month + 1)
 
-    @cached_property
-    def _all(self) -> NDArray[np.float32]:
-        return sum(state.term_counts for state in self.states.values()).astype(np.float32).toarray()
-
-    @cached_property
-    def _all_totals(self) -> NDArray[np.float64]:
-        return self._all.sum(axis=0, dtype=np.float64)
+    @property
+    def _eta_sum(self) -> float:
+        return self.eta * len(self._all)
 
 
 def dynamic_topics(
-    counts: csr_matrix, months: NDArray[np.int64], static: Lda, seed: int = 0, *, run: Map = map
+    counts: csr_matrix, months: NDArray[np.int64], static: Fitted, seed: int = 0, *, run: Map = map
 ) -> DynamicTopics:
     """Let a fitted model's topics drift. `months` numbers each post's month."""
     split, random = split_months(counts, months, _MAX_POSTS, seed), np.random.default_rng(seed)
-    numbers, eta = [month.number for month in split], static.topic_word_prior_
-    states = run(partial(_start, static), split, random.spawn(len(split)))
-    for _ in range(_ROUNDS):
-        model = DynamicTopics(dict(zip(numbers, states, strict=True)), eta).tied(random)
-        states = run(partial(_resample, model), split, random.spawn(len(split)))
-    return DynamicTopics(dict(zip(numbers, states, strict=True)), eta).tied(random)
+    job = partial(_start, static)
+    for _ in range(1 + _ROUNDS):
+        states = zip(split, run(job, split, random.spawn(len(split))), strict=True)
+        model = DynamicTopics(static, {month.number: state for month, state in states}, random)
+        job = partial(_resample, model)
+    return model
 
 
-def _start(static: Lda, month: Month, random: np.random.Generator) -> MonthState:
+def _start(static: Fitted, month: Month, random: np.random.Generator) -> MonthState:
     """Place the month's tokens in the static model's topics."""
     eta, n_terms = static.topic_word_prior_, static.components_.shape[1]
     prior = (static.components_[:, month.columns].T - eta).astype(np.float32, order="C").clip(min=0)
@@ -156,3 +147,11 @@ def _sample(
     terms, topics = chain.term_counts.nonzero()
     cells = (chain.term_counts[terms, topics], (month.columns[terms], topics))
     return MonthState(chain.topics, chain.alpha, csr_matrix(cells, (n_terms, len(chain.alpha))))
+
+
+def _weigh(ties: NDArray[np.float64], counts: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.einsum("a,ac->c", ties, counts)  # Not BLAS, whose rounding depends on its threads.
+
+
+def _by_topic(term_counts: csr_matrix) -> NDArray[np.float64]:
+    return np.asarray(term_counts.sum(axis=0), float).ravel()

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 _UPDATES_A_PASS = 10
 _LARGEST_BATCH = 2000  # gensim's default.
 _NMF_PASSES = 50
-_BATCH_POSTS = 50_000
+BATCH_POSTS = 50_000
 
 
 @dataclass
@@ -82,8 +82,8 @@ def lsa(counts: csr_matrix, k: int, seed: int = 0, *, max_posts: int | None = No
     axes = np.zeros((counts.shape[1], real.sum()), np.float32)
     axes[used] = found[real].T
     vectors, squares = np.zeros_like(axes), np.zeros(real.sum())
-    for first in range(0, counts.shape[0], _BATCH_POSTS):
-        posts = tf_idf.transform(counts[first : first + _BATCH_POSTS].astype(np.float32))
+    for first in range(0, counts.shape[0], BATCH_POSTS):
+        posts = tf_idf.transform(counts[first : first + BATCH_POSTS].astype(np.float32))
         places = posts @ axes
         vectors += posts.T @ places
         squares += np.einsum("pd,pd->d", places, places)
