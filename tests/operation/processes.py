@@ -87,6 +87,8 @@ class Api:
         response = httpx.request(
             method, self.address + path, json=body, auth=auth, trust_env=False, timeout=60
         )
+        if response.status_code == 503:  # Prefect's way of saying that its database is busy.
+            return self(path, method, **body)
         return response.raise_for_status().json() if response.content else None
 
     def deployment(self, name):

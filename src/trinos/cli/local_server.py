@@ -34,7 +34,7 @@ def client_settings(workspace: Workspace, api: str, login: str) -> dict[str, str
         "PREFECT_SERVER_EPHEMERAL_ENABLED": "false",
         "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
         # Enough for a busy database. The default takes minutes to see that the server has gone.
-        "PREFECT_CLIENT_MAX_RETRIES": "2",
+        "PREFECT_CLIENT_MAX_RETRIES": "3",
         # Prefect saves a failed run's exception, by default as a pickle.
         "PREFECT_RESULTS_DEFAULT_SERIALIZER": "json",
     }
