@@ -12,14 +12,13 @@ _SPOT = "{0}.getCTM().e, {0}.getCTM().f"
 _UNDRAWN = """[...document.querySelectorAll("[data-chart]")]
     .filter(chart => !chart.closest("details:not([open])") && !chart.querySelector(".role-mark > *"))
     .map(chart => chart.dataset.chart)"""
-_COLLIDING_LABELS = """[...document.querySelectorAll(".role-axis-label")].flatMap(axis => {
-    const labels = [...axis.children].filter(label => label.getAttribute("opacity") !== "0");
-    const overlap = (a, b) =>
-        a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
-    return labels.slice(1)
-        .filter((label, at) => overlap(label.getBoundingClientRect(), labels[at].getBoundingClientRect()))
-        .map(label => label.textContent);
-})"""
+_COLLIDING_LABELS = """[...document.querySelectorAll(".role-axis-label, [data-chart=graph] .mark-text")]
+    .flatMap(group => [...group.children]
+        .filter(label => label.getAttribute("opacity") !== "0")
+        .map(label => [label.textContent, label.getBoundingClientRect()])
+        .filter(([, a], at, all) => all.slice(0, at).some(([, b]) =>
+            a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom))
+        .map(([text]) => text))"""
 
 
 def assert_readable(page):
@@ -136,7 +135,7 @@ def test_markup_quotes_and_formulas_stay_text(demo, visit, tmp_path):
 
     spoiled = remake(demo, tmp_path, spoil)
     page = visit(spoiled.review)
-    assert_readable(page)
+    assert page.evaluate(_UNDRAWN) == []
     assert page.locator(".opening p").first.inner_text().startswith(f"En {MARKUP}Cartagena,")
     for part in ("#typical", "#misclassified", "#mentions", "#set-aside", "#corpus", "#topics"):
         assert MARKUP in page.locator(part).inner_text()

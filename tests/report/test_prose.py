@@ -96,6 +96,18 @@ def test_drift_highlights_only_the_newcomers_in_at_most_eight_months(demo, tmp_p
     assert marked == [f"mes{n}" for n in (9, 17, 26, 34, 43, 51, 59)]
 
 
+def test_what_became_of_the_topics_is_told_from_the_second_run(demo, tmp_path):
+    def rerun(db):
+        db.execute(
+            "insert into topic_lineage by name select 2 as run_id, "
+            "unnest(['continued', 'continued', 'split', 'born', 'born', 'merged']) as event"
+        )
+
+    assert "informe anterior" not in prose(demo.report)
+    expected = "informe anterior: 2; nuevos: 3; fusionados o retirados: 1."
+    assert expected in prose(remake(demo, tmp_path, rerun).report)
+
+
 def test_only_invented_posts_are_called_so(scene, tmp_path):
     def invent(db):
         db.execute("update posts set collection = ?", [DEMO_COLLECTION])

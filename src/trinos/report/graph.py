@@ -11,15 +11,15 @@ _AREA_PER_TERM = 7000
 
 def graph(terms: int) -> dict[str, Any]:
     pulls = [
-        {"force": "link", "links": "springs", "distance": 30, "iterations": 4},
-        {"force": "nbody", "strength": -250},
+        {"force": "link", "links": "springs"},
+        {"force": "nbody", "strength": -150, "distanceMin": 20},
         {"force": "x", "x": 0, "strength": {"signal": f"0.12 * {_SQUEEZE} * height / width"}},
         {"force": "y", "y": 0, "strength": {"signal": f"0.12 * width / height / {_SQUEEZE}"}},
     ]
     collide = {"force": "collide", "radius": {"expr": "14 + 3.6 * length(datum.term)"}, "iterations": 4}
     # Groups untangle first, while words can still pass through each other.
     layout = [{"type": "force", "static": True, "forces": forces} for forces in (pulls, [*pulls, collide])]
-    layout[1]["alpha"] = 0.2
+    layout[1]["alpha"] = 0.4
     pairs = {"type": "flatten", "fields": ["neighbours"], "as": ["target"]}
     place = {"x": {"scale": "x", "field": "x"}, "y": {"scale": "y", "field": "y"}}
     line = place | {"x2": {"scale": "x", "field": "far.x"}, "y2": {"scale": "y", "field": "far.y"}}
