@@ -2,12 +2,12 @@
 create table results.terms_of_posts as
 with wordings as (
     -- A post's terms follow from its text alone.
-    select text, min(position) as position from analysed_texts group by text
+    select hash(text) as wording, min(position) as position from analysed_texts group by wording
 )
 
 select post_id, term_ids
 from results.posts
-join wordings using (text)
+join wordings on wording = hash(text)
 join post_terms using (position)
 where status = 'analysed' and len(term_ids) > 0
 order by post_id;

@@ -118,6 +118,8 @@ def test_similar_finds_posts_and_prints_each_on_one_line(home):
         (["hospitla"], "fewer than 5 analysed posts.*Try: hospital"),
         (["que"], "stop word"),
         (["😍"], "no word"),
+        (["\udcff"], "no word"),
+        (["--post", "\udcff"], "No post has the id"),
         (["gol " * 300], "over 1,000 characters"),
         (["--post", "nothing"], "No post has the id"),
         (["--post", "wordless"], "no usable words"),

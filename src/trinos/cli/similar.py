@@ -24,15 +24,16 @@ def similar(
     """
     if bool(words) == (post is not None):
         raise TrinosError("Give either words or --post ID, as in `trinos similar vacuna`.")
+    typed = " ".join(words or [post or ""]).encode(errors="replace").decode()  # It may not be UTF-8.
     from trinos.neighbours import Neighbours  # scikit-learn is slow to import.
 
     workspace = Workspace(home)
     with open_results(workspace) as results:
         neighbours = Neighbours(results)
         if post is not None:
-            rows = neighbours.posts(neighbours.terms_of_post(post), count, leave_out=post)
+            rows = neighbours.posts(neighbours.terms_of_post(typed), count, leave_out=typed)
         else:
-            query = neighbours.terms_of_text(" ".join(words or ()), load_settings(workspace).stop_words)
+            query = neighbours.terms_of_text(typed, load_settings(workspace).stop_words)
             rows = (neighbours.posts if posts else neighbours.terms)(query, count)
     for cosine, *fields in rows:
         print(f"{cosine:.3f}", *map(_one_line, fields), sep="\t")

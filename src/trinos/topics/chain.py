@@ -23,6 +23,7 @@ class Chain:
         """Start from random topics, as many as `alpha` has values."""
         self.tokens, self.alpha, self.random = tokens, alpha, random
         self._width = padded(len(alpha))
+        self._totals: NDArray[np.int64]
         self.restart(random.integers(len(alpha), size=len(tokens.terms), dtype=np.uint16))
 
     @property

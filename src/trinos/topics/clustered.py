@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 from trinos.topics.jobs import Map
 from trinos.topics.lda import GibbsLda
 from trinos.topics.methods import repeatably
-from trinos.topics.months import Month, split_months
+from trinos.topics.months import IN_TURN, Month, split_months
 
 _PASSES = 100
 _MAX_POSTS = 40_000
@@ -36,7 +36,7 @@ class ClusteredTopics(NamedTuple):
 
 
 def clustered_topics(
-    counts: csr_matrix, months: NDArray[np.int64], k: int, seed: int = 0, *, run: Map = map
+    counts: csr_matrix, months: NDArray[np.int64], k: int, seed: int = 0, *, run: Map = IN_TURN
 ) -> ClusteredTopics:
     """Fit up to `k` topics in each month that has enough posts, and group them into `k`."""
     split = [m for m in split_months(counts, months, _MAX_POSTS, seed) if len(m.tokens.lengths) >= _MIN_POSTS]

@@ -20,7 +20,7 @@ from trinos.topics.chain import Chain
 from trinos.topics.inference import Fitted
 from trinos.topics.jobs import Map
 from trinos.topics.methods import Lda
-from trinos.topics.months import Month, split_months
+from trinos.topics.months import IN_TURN, Month, split_months
 
 _ROUNDS = 3
 _PASSES = 5
@@ -105,7 +105,7 @@ class DynamicTopics:
 
 
 def dynamic_topics(
-    counts: csr_matrix, months: NDArray[np.int64], static: Fitted, seed: int = 0, *, run: Map = map
+    counts: csr_matrix, months: NDArray[np.int64], static: Fitted, seed: int = 0, *, run: Map = IN_TURN
 ) -> DynamicTopics:
     """Let a fitted model's topics drift. `months` numbers each post's month."""
     split, random = split_months(counts, months, _MAX_POSTS, seed), np.random.default_rng(seed)

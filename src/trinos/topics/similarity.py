@@ -44,5 +44,5 @@ def term_links(vectors: NDArray[np.float32]) -> Links:
     np.fill_diagonal(cosines, -1)
     near = np.zeros(cosines.shape, bool)
     np.put_along_axis(near, top_terms(cosines, _LINKS_A_TERM), True, axis=1)
-    pairs = np.nonzero(np.triu(near | near.T) & (cosines >= _MIN_SIMILARITY))
-    return Links(*pairs, cosines[pairs])
+    term, other = np.nonzero(np.triu(near | near.T) & (cosines >= _MIN_SIMILARITY))
+    return Links(term, other, cosines[term, other])
