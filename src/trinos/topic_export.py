@@ -12,8 +12,9 @@ from trinos.errors import TrinosError
 from trinos.public import write_tables
 from trinos.results import open_results
 from trinos.text.cleaning import tokenise
+from trinos.text.lemmas import read_spellings
 from trinos.text.roots import find_again
-from trinos.text.terms import find_terms
+from trinos.text.terms import CorpusTerms
 from trinos.topic_names import published_topics
 from trinos.topics.fitting import with_terms
 from trinos.topics.gensim_form import as_gensim
@@ -38,11 +39,9 @@ def export_topics(workspace: Workspace, folder: Path) -> None:
         )
     settings = json.loads(recorded)
     # Counted again, because the workbench may be gone, or belong to a run that did not publish.
-    found = find_terms(
-        tokenise(texts.combine_chunks()),
-        stems_only=settings["word_forms"] == "stems",
-        stop_words=settings["stop_words"],
-    ).for_topics
+    tokens = tokenise(texts.combine_chunks())
+    readings = read_spellings(tokens.spellings.to_pylist(), stems_only=settings["word_forms"] == "stems")
+    found = CorpusTerms(tokens, readings, settings["stop_words"]).for_topics()
     counts = found.counts[found.counts.getnnz(axis=1) > 0]
     model, order = (
         with_terms(stored.model, find_again(found.terms, stored.terms)),
@@ -60,7 +59,6 @@ def export_topics(workspace: Workspace, folder: Path) -> None:
 
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     by_id = Lda(model.components_[order], model.doc_topic_prior_[order], model.topic_word_prior_)
-    # gensim takes a path with a colon or a leading ~ for an address.
     as_gensim(by_id, dictionary).save(str(folder.absolute() / "lda.model"))
     with (folder / "corpus.mm").open("wb") as file:
         mmwrite(file, counts.astype(float), symmetry="general")

@@ -8,7 +8,6 @@ from nltk.stem.snowball import SpanishStemmer
 from numpy.typing import NDArray
 
 from trinos.text.cleaning import fold
-from trinos.text.lemmas import lemma
 
 _stem = SpanishStemmer().stem
 
@@ -16,7 +15,7 @@ _stem = SpanishStemmer().stem
 @lru_cache(maxsize=10_000)
 def roots(term: str) -> tuple[str, ...]:
     """One for each of its words: marchas, #marcha and marchar share theirs."""
-    return tuple(_stem(fold(lemma(word) or word)) for word in term.lstrip("#").split("_") if word)
+    return tuple(_stem(fold(word)) for word in term.lstrip("#").split("_") if word)
 
 
 def find_again(terms: Sequence[str], earlier: Sequence[str]) -> NDArray[np.intp]:

@@ -41,7 +41,7 @@ def choose(quality: NDArray[np.float64], perplexity: NDArray[np.float64]) -> tup
 class Merit(NamedTuple):
     """The means over a candidate's seeds."""
 
-    quality: float  # NPMI × diversity.
+    quality: float  # NPMI × diversity, with topics weighed by size.
     perplexity: float
 
 

@@ -14,7 +14,7 @@ from trinos.topics.choice import Merit, choose, default_grid
 from trinos.topics.coherence import coherence, term_presence
 from trinos.topics.counts import as_counts
 from trinos.topics.fitting import Method, arrange, fit_lda, with_terms
-from trinos.topics.inference import Fitted
+from trinos.topics.inference import Fitted, token_counts
 from trinos.topics.jobs import Map, on_threads
 from trinos.topics.ranking import top_terms
 from trinos.topics.scoring import TermScores, perplexity, score_terms, split_tokens, stability
@@ -39,7 +39,7 @@ class TooFewPosts(Exception):
 class Plan:
     """How to sweep. Where the jobs run never changes the result."""
 
-    k_values: Sequence[int] = ()  # None: a grid that suits the corpus.
+    k_values: Sequence[int] = ()  # Empty: a grid that suits the corpus.
     seeds: int = 3  # Each K is fitted from `seed`, `seed + 1`, …
     seed: int = 0
     method: Method = "gibbs"
@@ -86,6 +86,7 @@ class Fit:
     model: Fitted
     scores: TermScores
     perplexity: float
+    token_npmi: float  # Topics weigh by size, since the scored posts may hold too few of a small one.
 
     @property
     def quality(self) -> float:
@@ -168,7 +169,9 @@ def fit_and_score(trial: Trial, job: Job) -> Fit:
     model = fit_lda(trial.training, job.k, job.seed, job.passes, start)
     scores = score_terms(model.components_, trial.reference)
     surprise = perplexity(model, trial.shown, trial.hidden)
-    return Fit(job.k, job.seed, start is not None, model, scores, surprise)
+    npmi = coherence(top_terms(model.components_), trial.reference).npmi
+    token_npmi = np.average(npmi, weights=token_counts(model).sum(axis=1))
+    return Fit(job.k, job.seed, start is not None, model, scores, surprise, token_npmi)
 
 
 def best_fit(fits: list[Fit]) -> Fit:
@@ -179,7 +182,7 @@ def best_fit(fits: list[Fit]) -> Fit:
 
 
 def merit(fits: list[Fit]) -> Merit:
-    return Merit(*np.mean([(fit.quality, fit.perplexity) for fit in fits], axis=0))
+    return Merit(*np.mean([(fit.token_npmi * fit.scores.diversity, fit.perplexity) for fit in fits], axis=0))
 
 
 def conclude(
