@@ -20,7 +20,9 @@ DEPLOYMENTS = yaml.safe_load(PREFECT_YAML.read_bytes())["deployments"]
 @pytest.fixture(scope="module")
 def api(tmp_path_factory):
     with start_server(Workspace(tmp_path_factory.mktemp("server"))) as server:
-        yield Api(server.api, server.login)
+        api = Api(server.api, server.login)
+        api("/flows/count")  # Waits for it to boot.
+        yield api
 
 
 @pytest.mark.parametrize("deployment", DEPLOYMENTS, ids=lambda deployment: deployment["name"])
