@@ -23,6 +23,7 @@ def topic_on(workspace, words):
     """The id and label of the topic that gives these words most weight."""
     sql = """
         select topic_id, label from topics join topic_terms using (topic_id)
-        where list_contains(?, term) group by all having sum(weight) > 0.5 order by sum(weight) desc limit 1"""
+        where list_contains(?, term) group by all having sum(weight) > 0.5
+        order by sum(weight) desc limit 1"""
     [found] = query(workspace, sql, words.split())
     return found

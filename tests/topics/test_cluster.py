@@ -58,3 +58,12 @@ def test_a_missing_extra_is_a_clear_error(monkeypatch):
         cluster.fitting_jobs(Settings(dask_scheduler="127.0.0.1:1")),
     ):
         pass
+
+
+def test_a_cluster_that_loses_its_workers_is_a_clear_error(client, monkeypatch):
+    with cluster.fitting_jobs(Settings(dask_scheduler=client.scheduler.address)) as jobs:
+        assert list(jobs(pow, [2, 3], [3, 2])) == [8, 9]
+        monkeypatch.setattr(cluster, "_PATIENCE_SECONDS", 0.3)
+        client.retire_workers(list(client.nthreads()))
+        with pytest.raises(TrinosError, match="no workers"):
+            list(jobs(abs, [-1]))

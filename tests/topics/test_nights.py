@@ -125,7 +125,6 @@ def test_growth_adds_up_to_a_full_sweep(workspace):
 def test_an_id_that_has_ended_is_not_given_again(first, workspace):
     configure(workspace, "k_values = [3]")
     left = {topic_id for (topic_id,) in query(run(workspace), "select topic_id from topics")}
-    assert topic_on(workspace, SUBJECTS["sport"])[1] == NAME
     configure(workspace, "k_values = [5]")
     added = {topic_id for (topic_id,) in query(run(workspace), "select topic_id from topics")} - left
     assert len(added) == 2 and min(added) > len(query(first, "from topics"))

@@ -77,6 +77,11 @@ def test_a_theme_surfaces_when_k_is_fixed():
     assert len(result.model.components_) == 8 and found(UNHEARD[0], result) > 0.9
 
 
+def test_a_topic_whose_posts_are_erased_ends():
+    result = night(OLD[:0], old=posts(USUAL[1:], 5000))
+    assert len(result.model.components_) == 7 and found(USUAL[1:], result) > 0.99
+
+
 def test_a_surge_of_a_known_topic_or_one_new_tag_is_no_theme():
     tagged = posts(USUAL, 300, 2).tolil()
     tagged[:, UNHEARD[0].argmax()] = 1

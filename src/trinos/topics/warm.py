@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 
 from trinos.topics.choice import clearly_better
 from trinos.topics.fitting import arrange, fit_lda, with_terms
-from trinos.topics.inference import Fitted
+from trinos.topics.inference import Fitted, token_counts
 from trinos.topics.scoring import similarities
 from trinos.topics.starts import carry_over, resize
 from trinos.topics.sweep import (
@@ -28,6 +28,7 @@ from trinos.topics.themes import new_themes
 
 _NIGHTLY_PASSES = 10
 _ALIKE = 0.5  # The cosine from which a topic stands for a theme.
+_REMNANT = 0.1  # A topic ends when erased posts leave it less than this of its share.
 _ROOM_FOR_THEMES = 1.25  # They may take K this far past the top of the default grid.
 
 
@@ -45,12 +46,11 @@ class Past:
 def nightly_sweep(counts: csr_matrix, past: Past, plan: Plan) -> Sweep:
     """Try the current K and its two neighbours from warm starts. Every post in `counts` has a term."""
     allowed = _allowed(grid_for(counts, plan), plan)
-    carried, themes = _take_in(counts, past)
-    current = len(carried.components_)
-    holder = _at_least(current + len(themes), allowed)
-    below = [k for k in allowed if k < current][-1:]
+    handover, current = _Handover(counts, past), len(past.named)
+    holder = _at_least(handover.k, allowed)
+    below = [k for k in allowed if k <= min(holder, current - 1)][-1:]
     ks = sorted({*below, _at_least(current, allowed), _at_least(max(holder, current + 1), allowed)})
-    starts = {k: resize(carried, k, themes, past.named, counts) for k in ks}
+    starts = {k: handover.start(k) for k in ks}
     trial = prepare_trial(counts, plan.seed, plan.method)
     jobs = [Job(k, plan.seed + n, _NIGHTLY_PASSES, starts[k]) for k in ks for n in range(plan.seeds)]
     fits = run_jobs(trial, jobs, plan)
@@ -70,8 +70,8 @@ def full_sweep(counts: csr_matrix, past: Past, plan: Plan) -> Sweep:
     That model stays if it is not clearly beaten; else it takes the winner's K; else the winner replaces it.
     """
     grid = grid_for(counts, plan)
-    carried, themes = _take_in(counts, past)
-    holder = _at_least(len(carried.components_) + len(themes), _allowed(grid, plan))
+    handover = _Handover(counts, past)
+    holder = _at_least(handover.k, _allowed(grid, plan))
     trial = prepare_trial(counts, plan.seed, plan.method)
     seeds = range(plan.seed, plan.seed + plan.seeds)
     fits = run_jobs(trial, [Job(k, seed) for k in sorted({*grid, holder}) for seed in seeds], plan)
@@ -79,25 +79,34 @@ def full_sweep(counts: csr_matrix, past: Past, plan: Plan) -> Sweep:
     challenge = merit(_of(fits, winner.k))
 
     for k in dict.fromkeys([holder, winner.k]):
-        start = resize(carried, k, themes, past.named, counts)
+        start = handover.start(k)
         warm = run_jobs(trial, [Job(k, seed + plan.seeds, FINAL_PASSES, start) for seed in seeds], plan)
         fits += warm
         if not clearly_better(challenge, merit(warm)):
             chosen = best_fit(warm)
             break
     else:
-        chosen, fitted = winner, with_terms(winner.model, trial.columns)
+        chosen, fitted, themes = winner, with_terms(winner.model, trial.columns), handover.themes
         missed = themes[[similarities(theme[None], fitted.components_).max() < _ALIKE for theme in themes]]
         start = resize(fitted, chosen.k, missed, np.zeros(chosen.k, bool), counts)
     model = fit_lda(arrange(counts, plan.method), chosen.k, chosen.seed, FINAL_PASSES, start)
     return conclude(counts, trial, fits, chosen, model, plan)
 
 
-def _take_in(counts: csr_matrix, past: Past) -> tuple[Fitted, NDArray[np.float64]]:
-    """The last model over today's terms, and the themes that it lacks."""
-    old = counts[past.seen]
-    carried = carry_over(past.model, past.sources, old)
-    return carried, new_themes(carried, old, counts[~past.seen])
+class _Handover:
+    """The last model over today's terms, with the themes that it lacks and the K that they call for."""
+
+    def __init__(self, counts: csr_matrix, past: Past) -> None:
+        old = counts[past.seen]
+        self._counts, self._model = counts, carry_over(past.model, past.sources, old)
+        self.themes = new_themes(self._model, old, counts[~past.seen])
+        before, now = (token_counts(model).sum(axis=1) for model in (past.model, self._model))
+        erased = now * before.sum() < _REMNANT * before * now.sum()
+        self._named = past.named & ~erased
+        self.k = int((~erased).sum()) + len(self.themes)
+
+    def start(self, k: int) -> Fitted:
+        return resize(self._model, k, self.themes, self._named, self._counts)
 
 
 def _allowed(grid: list[int], plan: Plan) -> list[int]:
