@@ -22,7 +22,7 @@ def fitting_jobs(settings: Settings) -> Iterator[Map]:
         yield on_threads(settings.threads)
         return
     try:
-        from prefect_dask import PrefectDaskClient
+        from prefect_dask.client import PrefectDaskClient
     except ImportError as error:
         raise TrinosError(f"A Dask cluster needs `pip install 'trinos[dask]'`. {_ADVICE}") from error
     try:

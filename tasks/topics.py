@@ -59,8 +59,8 @@ def train_topics(home: Path, full_sweep: bool = False) -> None:
             patience = round(_TURNOVER * len(keys)) if kind == "full" else patience
             stored = Stored(model, ids, terms, keys, recipe, patience)
             save_topics(stored, workspace.topic_model_of(history.run_id))
-            priors = {"alpha": model.doc_topic_prior_, "eta": model.topic_word_prior_}
-            np.savez(workspace.topic_model, components=model.components_, topic_ids=ids, **priors)
+            alpha, eta = model.doc_topic_prior_, model.topic_word_prior_
+            np.savez(workspace.topic_model, components=model.components_, topic_ids=ids, alpha=alpha, eta=eta)
             topics = assign_topics(model, counts, threads=settings.threads)
             placed = np.flatnonzero(topics >= 0)
             append(

@@ -52,7 +52,7 @@ def test_a_scheduler_that_does_not_answer_is_a_clear_error(monkeypatch):
 
 
 def test_a_missing_extra_is_a_clear_error(monkeypatch):
-    monkeypatch.setitem(sys.modules, "prefect_dask", None)
+    monkeypatch.setitem(sys.modules, "prefect_dask.client", None)
     with (
         pytest.raises(TrinosError, match=r"trinos\[dask\]"),
         cluster.fitting_jobs(Settings(dask_scheduler="127.0.0.1:1")),

@@ -32,7 +32,7 @@ def tabulate(
     tallies = [Counter[str]() for _ in profiles]
     for tally, profile in zip(tallies, profiles, strict=True):
         for term, tokens in profile.items():
-            tally.update(dict.fromkeys(parts(term), tokens))  # type: ignore[arg-type]
+            tally.update(dict.fromkeys(parts(term), tokens))
     columns = sorted(set().union(*tallies))
     return np.array([[tally[part] for part in columns] for tally in tallies], float), columns
 
@@ -43,7 +43,7 @@ def default_labels(
     """Each topic's most distinctive `public` terms. No two labels have the same ones, and none is `taken`."""
     usable = (token_counts(model) >= _LEAST_TOKENS) & public
     ranked = distinctive_terms(model.components_, _PROFILE_TERMS)
-    used = {frozenset(label.split(", ")) for label in taken} | {frozenset()}
+    used = {frozenset(label.split(", ")) for label in taken}
     labels = {}
     for topic in np.argsort(ids):
         words = [terms[column] for column in ranked[topic] if usable[topic, column]]

@@ -58,4 +58,5 @@ def _grow(
         before, members = members, free & (gains > bar)
         if not members.any() or (members == before).all():
             break
-    return members, np.bincount(cells.col, cells.data * members[cells.row] * themed / mixed, counts.shape[1])
+    tokens = np.bincount(cells.col, cells.data * members[cells.row] * themed / mixed, counts.shape[1])
+    return members, tokens.astype(np.float64)
