@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs bench
 
 demo: .venv/installed
 	$(BIN)/trinos demo
@@ -16,6 +16,18 @@ lint: .venv/installed
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 	cp -R src/trinos pyproject.toml "$$tree" && cp -R expectations flows sql tasks "$$tree/trinos" && \
 	cd "$$tree" && "$(CURDIR)/$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache" trinos && "$(CURDIR)/$(BIN)/lint-imports"
+
+docs: .venv/installed
+	TRINOS_REWRITE_DOCS=1 $(BIN)/pytest tests/manual
+
+# DATA names the folder of real posts; docs/performance.md says what it holds.
+bench: .venv/installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	for name in sampler coherence cleaning reading identity streaming; do \
+	    $(BIN)/python benchmarks/$$name.py "$(DATA)" || exit; done
+	$(BIN)/python benchmarks/polarity.py "$(DATA)" speed
+	$(BIN)/python benchmarks/methods.py "$(DATA)" time quality
+	for part in peer scale threads commands; do $(BIN)/python benchmarks/job.py "$(DATA)" $$part || exit; done
 
 .venv/installed: pyproject.toml constraints.txt
 	test -d .venv || $(PYTHON) -m venv .venv
