@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from nltk.stem.snowball import SpanishStemmer
 from numpy.typing import NDArray
-from simplemma.strategies import CliticDecompositionStrategy, DefaultDictionaryFactory
+from simplemma.strategies import CliticDecompositionStrategy, DefaultDictionaryFactory, DictionaryLookupStrategy
 
 from trinos.database import connect
 from trinos.sql import read_sql
@@ -23,7 +23,7 @@ _LONGEST_WORD = 60
 _READING = pa.schema({"variant": pa.string(), "lemma": pa.string(), "stem": pa.string(), "merit": pa.int32()})
 
 _dictionaries = DefaultDictionaryFactory()
-_clitics = CliticDecompositionStrategy()
+_clitics = CliticDecompositionStrategy(DictionaryLookupStrategy(_dictionaries))
 _stem = SpanishStemmer().stem
 
 
