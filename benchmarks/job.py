@@ -38,10 +38,9 @@ def peer(data: Path, folder: Path, sizes: list[int]) -> None:
     command = [sys.executable, Path(__file__).with_name("usual_script.py"), folder / f"{posts}.csv", folder]
     start = time.perf_counter()
     with subprocess.Popen(command, start_new_session=True) as process:
+        patience = float(os.environ.get("PEER_RATIO", 21)) * ours.seconds
         try:
-            ending = (
-                f"ended with status {process.wait(float(os.environ.get('PEER_RATIO', 21)) * ours.seconds)}"
-            )
+            ending = f"ended with status {process.wait(patience)}"
         except subprocess.TimeoutExpired:
             os.killpg(process.pid, signal.SIGKILL)
             ending = "was stopped"
