@@ -10,6 +10,7 @@ from trinos.collection import pacing
 from trinos.collection.meter import Meter
 from trinos.collection.pacing import observed_volume, plan_turn
 from trinos.collection.periods import Period, store_periods
+from trinos.errors import TrinosError
 from trinos.settings import load_settings
 from x_server import STREAM, message
 
@@ -82,6 +83,17 @@ def test_a_flood_is_thinned_and_then_heard_in_windows(collector, x, workspace, c
     assert sum(period.seconds for period in collector.periods("paused")) > 3600
     assert not collector.periods("gap")
     assert len(collector.stored()) == collector.spent()
+
+
+@pytest.mark.parametrize("statuses", [[402], [503] * 11])
+def test_a_dead_stream_covers_nothing_with_its_pauses(collector, x, workspace, statuses):
+    observe(workspace, 50)
+    x.refuse(STREAM, *statuses)
+    with pytest.raises(TrinosError, match=str(statuses[0])):
+        collector.stream(None)
+    periods = collector.periods()[1:]
+    assert {period.kind for period in periods} == {"gap"}
+    assert sum(period.seconds for period in periods) == pytest.approx(periods[-1].end - START)
 
 
 def test_at_the_cap_it_waits_for_the_next_month(collector, x, workspace, clock):

@@ -12,7 +12,7 @@ from trinos.collection.connection import Connection
 from trinos.collection.loading import Loader, load_leftovers, sole_collector
 from trinos.collection.meter import Meter
 from trinos.collection.pacing import HOUR, Turn, observed_volume, plan_turn
-from trinos.collection.periods import read_periods
+from trinos.collection.periods import Period, read_periods
 from trinos.collection.rules import collection_rule, sampled
 from trinos.collection.timeline import Timeline
 from trinos.errors import TrinosError
@@ -89,17 +89,26 @@ class Listener:
         if self._deadline < math.inf:
             turn = replace(turn, pause_before=0, listen=HOUR, pause_after=0)
         self._timeline.sample_rate = turn.sample_rate
-        self._pause(turn.pause_before)
+        pause = self._pause(turn.pause_before)
         first = len(listened)
+        try:
+            self._listen_through_setbacks(turn, first)
+        except TrinosError:
+            # Or a dead stream, started again and again, would cover the month with its pauses.
+            if pause and len(listened) == first:
+                self._timeline.disown(pause, "the window after this pause did not open")
+            raise
+        if self.meter.left():
+            self._pause(turn.pause_after)
+
+    def _listen_through_setbacks(self, turn: Turn, first: int) -> None:
         while self._clock.now() < self._deadline:
             try:
                 self._listen(turn, first)
                 self._backoff.reset()
-                break
+                return
             except Setback as setback:
                 self._recover(setback)
-        if self.meter.left():
-            self._pause(turn.pause_after)
 
     def _listen(self, turn: Turn, first: int) -> None:
         """Until the turn, which began with listened period `first`, or the cap or the run is over.
@@ -183,14 +192,16 @@ class Listener:
             if self._timeline.is_listening:
                 self._keep(lines, are_fresh=False)
 
-    def _pause(self, seconds: float) -> None:
-        if seconds:
-            self._hang_up()
-            log.info(f"Pausing for {seconds / 60:,.0f} minutes, so that the cap lasts the month")
-            self._timeline.pause()
-            self._wait(seconds)
-            if self._timeline.silence() > STEADY_SECONDS:
-                self._timeline.miss("not running")
+    def _pause(self, seconds: float) -> Period | None:
+        if not seconds:
+            return None
+        self._hang_up()
+        log.info(f"Pausing for {seconds / 60:,.0f} minutes, so that the cap lasts the month")
+        pause = self._timeline.pause()
+        self._wait(seconds)
+        if self._timeline.silence() > STEADY_SECONDS:
+            self._timeline.miss("not running")
+        return pause
 
     def _wait(self, seconds: float) -> None:
         until = min(self._clock.now() + seconds, self._deadline)

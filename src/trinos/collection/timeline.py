@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from trinos.collection.clock import Clock
 from trinos.collection.periods import Kind, Period
@@ -33,9 +34,13 @@ class Timeline:
         self.extend()
         self.listened.append(self._begin("listened", self._end(), sample_rate))
 
-    def pause(self) -> None:
+    def pause(self) -> Period:
         self.extend()
-        self._begin("paused", self._end(), self.sample_rate)
+        return self._begin("paused", self._end(), self.sample_rate)
+
+    def disown(self, pause: Period, cause: str) -> None:
+        """Record an earlier pause as a gap after all. Nothing may follow this."""
+        self._spool.begin(replace(pause, kind="gap", cause=cause))
 
     def miss(self, cause: str) -> None:
         """A gap, which goes back to the last sign of life."""
