@@ -18,6 +18,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
+from trinos.collection.token import TOKEN_BLOCK, TOKEN_VARIABLE
 from trinos.errors import TrinosError
 from trinos.workspace import Workspace
 
@@ -118,8 +119,8 @@ def load_settings(workspace: Workspace) -> Settings:
         written = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
         if any(re.search("(bearer|token)$", name, re.I) for name in written):
             raise TrinosError(
-                f"{path}: a token does not belong in a file. Delete that line and set TRINOS_X_BEARER_TOKEN, "
-                "or save a Prefect Secret block named trinos-x-bearer-token."
+                f"{path}: a token does not belong in a file. Delete that line and set {TOKEN_VARIABLE}, "
+                f"or save a Prefect Secret block named {TOKEN_BLOCK}."
             )
         return Settings(**written)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
