@@ -2,22 +2,10 @@
 create table results.example_posts as
 with candidates as (
     -- Scoring a post word by word is the costly part, so at most about 200 of each topic are tried.
-    select position, topic_id
+    select 'typical' as kind, position, topic_id, null::double as certainty
     from post_topics
     join (select topic_id, count(*) // 200 + 1 as step from post_topics group by topic_id) using (topic_id)
     where hash(position) % step = 0
-),
-
-candidate_words as (
-    select position, topic_id, words, unnest(list_distinct(string_split(clean_text, ' '))) as term
-    from (select *, len(tokens) as words from candidates join analysed_texts using (position))
-),
-
-scored as (
-    select 'typical' as kind, position, topic_id, sum(sqrt(weight / (words + 10))::decimal(18, 15)) as score
-    from candidate_words
-    join topic_terms using (topic_id, term)
-    group by position, topic_id
     union all
     (select 'positive', position, null, p_positive from post_polarity where polarity = 'positive'
      order by p_positive desc, position limit 200)
@@ -27,18 +15,26 @@ scored as (
 ),
 
 distinct_texts as (
-    select kind, topic_id, score, position, post_id, city, month, text
-    from scored
+    select candidates.*, post_id, city, month, text, string_split(clean_text, ' ') as words
+    from candidates
     join analysed_texts using (position)
     qualify row_number() over (partition by kind, topic_id, clean_text order by position) = 1
+),
+
+richness as (
+    select kind, position, sum(sqrt(weight / (size + 10))::decimal(18, 15)) as richness
+    from (select kind, position, topic_id, len(words) as size, unnest(list_distinct(words)) as term from distinct_texts)
+    join topic_terms using (topic_id, term)
+    group by kind, position
 )
 
 select
     kind,
     topic_id,
-    row_number() over (partition by kind, topic_id order by score desc, position) as rank,
+    row_number() over (partition by kind, topic_id order by certainty desc, richness desc, position) as rank,
     post_id, city, month, text
 from distinct_texts
+left join richness using (kind, position)
 qualify rank <= if(kind = 'typical', 5, 10)
 order by kind, topic_id, rank;
 

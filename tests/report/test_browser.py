@@ -49,7 +49,10 @@ def test_each_selector_redraws_with_the_published_figures(demo, visit):
     assert_readable(page)
     [(topic, label)] = query(demo, "select topic_id, label from topics where label like '%lluvia%'")
     label = label.replace("_", " ")
-    percent = "select list(100 * share order by topic_id, month) from city_month_topics where city = 'Cali'"
+    percent = (
+        "select list(100 * cell.share order by topics.share desc, month) "
+        "from city_month_topics as cell join topics using (topic_id) where city = 'Cali'"
+    )
 
     choose(page, "#by-city", "Cali")
     assert shares(page, "city_by_topic") == pytest.approx(query(demo, percent)[0][0], abs=0.51)
@@ -74,6 +77,10 @@ def test_each_selector_redraws_with_the_published_figures(demo, visit):
 def test_the_real_report_reads_on_a_phone(real_run, visit):
     page = visit(real_run.report, width=360)
     assert_readable(page)
+    cities = (
+        page.locator("[data-chart=topic_by_city] .role-axis-label").last.locator("text").all_text_contents()
+    )
+    assert (cities[0], cities[-1]) == ("Todos los lugares", "Otros lugares")
     # Each line of the graph joins two words that the results link.
     words = page.locator("[data-chart=graph] .mark-text").last.locator("text")
     places = words.evaluate_all(f"all => all.map(word => [word.textContent, {_SPOT.format('word')}])")

@@ -15,8 +15,8 @@ from trinos.report.wording import Wording
 
 Spec = dict[str, Any]
 
-_POINTS = {"labelExpr": "datum.value ? format(100 * datum.value, '+.0f') : '0'", "tickCount": 4}
-_PERCENT = {"format": "~%", "tickCount": 3}
+_POINTS = {"labelExpr": "datum.value ? format(100 * datum.value, '+.0f') : '0'", "tickCount": 4, "grid": True}
+_PERCENT = {"format": "~%", "tickCount": 3, "grid": True}
 _MONTHS = {"values": {"expr": "ticks.slots"}, "labelExpr": "ticks.labels[datum.value]", "grid": False}
 _BY_POLARITY = {"domain": list(POLARITIES), "range": list(POLARITIES.values())}
 _ROW_HEIGHT = 24
@@ -32,7 +32,7 @@ def charts(tables: Tables, say: Wording) -> dict[str, Spec]:
     topic_month = ("topic_name", "slot_name", "share_text", "net_text", "state_name")
     topic_cell = ("topic_name", "city_name", "slot_name", "share_text")
     shares = [0, _reach(tables, "topic_trends", "share_high")]
-    most = _reach(tables, "topic_cells", "share")
+    most = max(0.3, _reach(tables, "topic_cells", "share"))
     return {
         "ranking": _ranking(reach, _tips(say, *cell), say),
         "mood": _series("mood", "net", [-reach, reach], time, slots, _tips(say, *cell), 150),
@@ -182,10 +182,12 @@ def _heatmap(kind: str, slots: int, most: float, tips: list[Spec]) -> Spec:
         "scale": {"domain": list(range(slots))},
         "axis": _MONTHS | {"orient": "top", "labelAngle": 0, "labelPadding": 18, "labelExpr": year_above},
     }
-    shade = _number("share", domain=[0, most], range=SHADES) | {
-        "legend": {"format": "~%", "gradientThickness": 8}
+    shade = {
+        "field": "share",
+        "type": "quantitative",
+        "scale": {"domain": [0, most], "range": SHADES},
+        "legend": {"format": "~%", "gradientThickness": 8, "title": None},
     }
-    del shade["axis"]
     tile = {"stroke": "white", "strokeWidth": {"expr": f"min(1, width / {slots} / 12)"}}
     figure = {
         "text": {"expr": f"width / {slots} < 30 ? '' : format(datum.share, '.0%')"},
@@ -200,7 +202,8 @@ def _heatmap(kind: str, slots: int, most: float, tips: list[Spec]) -> Spec:
         _layer("rect", tile, shown, color=shade),
         _layer("text", figure, shown),
         x=x,
-        y=_named(kind),
+        # Cities are numbered in the order to show; topics arrive in it.
+        y=_named(kind, sort="ascending" if kind == "city" else None),
         per=f"{kind}_id",
         tooltip=tips,
     )

@@ -48,7 +48,7 @@ class Wording(Formatter):
         return self("formats.month", name=self.formats["months"][day.month - 1], year=day.year)
 
     def short_month(self, day: date) -> str:
-        return f"{self.formats['months'][day.month - 1][:3]} {day.year}"
+        return f"{self.formats['months'][day.month - 1][:3]}\N{NO-BREAK SPACE}{day.year}"
 
     def day(self, day: date) -> str:
         return self("formats.day", day=day.day, month=day)

@@ -7,6 +7,7 @@ const units = {
   net: (net) => signed.format(100 * net).replace("-", "−"),
   share: (share) => (100 * share).toFixed(1).replace(".", decimal) + percent,
 };
+const LABEL_WIDTH = 24;
 const drawn = new Map();
 
 function rowsOf(table, where) {
@@ -38,14 +39,14 @@ function described(row) {
 // A star marks a partial month, and an ellipsis the months that have no posts.
 function ticks(width) {
   const perSlot = width / (page.months.at(-1)[0] + 1);
-  const step = [1, 2, 3, 6, 12].find((months) => months * perSlot >= 26) ?? 12;
+  const step = [1, 2, 3, 6, 12].find((months) => months * perSlot >= LABEL_WIDTH) ?? 12;
   const kept = { slots: [], labels: {} };
   let lastYear;
   page.months.forEach(([slot, month, label, partial], at) => {
     const afterGap = at > 0 && page.months[at - 1][0] < slot - 1;
-    const clear = !kept.slots.length || (slot - kept.slots.at(-1)) * perSlot >= 26;
+    const clear = !kept.slots.length || (slot - kept.slots.at(-1)) * perSlot >= LABEL_WIDTH;
     if (!clear || !(afterGap || (month - 1) % step === 0)) return;
-    const [name, year] = label.split(" ");
+    const [name, year] = label.split(/\s/);
     if (afterGap && perSlot >= 20) {
       kept.slots.push(slot - 1);
       kept.labels[slot - 1] = ["…", ""];
