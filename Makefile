@@ -1,28 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: demo test lint docs bench
 
 demo: .venv/installed
 	$(BIN)/trinos demo
 
-test: .venv/installed
-	$(BIN)/pytest
+test: .venv/developer
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # mypy and import-linter read folders, so they get the package laid out as it installs.
-lint: .venv/installed
+lint: .venv/developer
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 	cp -R src/trinos pyproject.toml "$$tree" && cp -R expectations flows sql tasks "$$tree/trinos" && \
 	cd "$$tree" && "$(CURDIR)/$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache" trinos && "$(CURDIR)/$(BIN)/lint-imports"
 
-docs: .venv/installed
+docs: .venv/developer
 	TRINOS_REWRITE_DOCS=1 $(BIN)/pytest tests/manual
 
 # DATA names the folder of real posts; docs/performance.md says what it holds.
-bench: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+bench: .venv/developer
+	$(INSTALL) ".[bench]"
 	for name in sampler coherence cleaning reading identity streaming; do \
 	    $(BIN)/python benchmarks/$$name.py "$(DATA)" || exit; done
 	$(BIN)/python benchmarks/polarity.py "$(DATA)" speed
@@ -31,5 +32,9 @@ bench: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(INSTALL) .
+	touch $@
+
+.venv/developer: .venv/installed
+	$(INSTALL) ".[dev]"
 	touch $@

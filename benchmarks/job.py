@@ -46,9 +46,7 @@ def peer(data: Path, folder: Path, sizes: list[int]) -> None:
             ending = "was stopped"
     seconds = time.perf_counter() - start
     fits = [json.loads(line) for file in folder.glob("fits.jsonl") for line in file.read_text().splitlines()]
-    print(
-        f"The peer {ending} after {len(fits)} fits and {seconds:.0f} s, {seconds / ours.seconds:.1f} times ours"
-    )
+    print(f"The peer {ending} after {len(fits)} fits, at {seconds / ours.seconds:.1f} times our time")
     print("Its NPMI, on the posts that it learned from:", *(f"K={f['k']} {f['npmi']:.3f}" for f in fits))
     print("Ours, on held-out posts:", flush=True)
     by_k = (

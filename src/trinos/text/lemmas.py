@@ -9,7 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from nltk.stem.snowball import SpanishStemmer
 from numpy.typing import NDArray
-from simplemma.strategies import CliticDecompositionStrategy, DefaultDictionaryFactory, DictionaryLookupStrategy
+from simplemma.strategies import (
+    CliticDecompositionStrategy,
+    DefaultDictionaryFactory,
+    DictionaryLookupStrategy,
+)
 
 from trinos.database import connect
 from trinos.sql import read_sql
