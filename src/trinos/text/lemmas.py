@@ -43,7 +43,7 @@ def read_spellings(spellings: Sequence[str], *, stems_only: bool = False) -> pa.
     `variant` is shared by Medellín, medellin and #medellin. `stem` is null where `lemma` will do.
     """
     rows = [(*_read(spelling, stems_only), merit(spelling)) for spelling in spellings]
-    return pa.table(list(zip(*rows, strict=True)) or [[]] * len(_READING), schema=_READING)
+    return pa.table(list(zip(*rows, strict=True)) or [()] * len(_READING), schema=_READING)
 
 
 def _read(spelling: str, stems_only: bool) -> tuple[str | None, str | None, str | None]:
