@@ -82,7 +82,7 @@ keyed as (
             chr(31), coalesce(id, ''),
             -- An id rounded to 15 digits still holds its time to the millisecond.
             case when rounded and strlen(rtrim(id, '0')) > 13 then 0 else epoch_ms(moment) // 1000 end,
-            coalesce(lower(ltrim(handle, '@')), trusted_author_id, ''), nfc_normalize(trim(replace(text, chr(13), '')))
+            coalesce(lower(ltrim(handle, '@')), trusted_author_id, ''), composed(trim(replace(text, chr(13), '')))
         )) >> 65)::bigint) as post_key
     from derived
 )

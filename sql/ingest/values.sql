@@ -44,6 +44,13 @@ create macro unescaped(text) as case
     else text
 end;
 
+-- Normalising is slow, and cannot change Latin letters, punctuation and emoji.
+create macro composed(text) as case
+    when regexp_matches(text, '[^\x00-\x{2FF}\x{2002}-\x{20CF}\x{2600}-\x{27BF}\x{FE0F}\x{1F000}-\x{1FAFF}]')
+        then nfc_normalize(text)
+    else text
+end;
+
 -- X ids have carried their time since November 2010. Smaller numbers carry none.
 create macro id_time(id) as case
     when id between 1e15 and 9e18 then make_timestamp_ms((id / 4194304)::bigint + 1288834974657)

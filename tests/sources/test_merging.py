@@ -145,6 +145,11 @@ def test_rounded_ids_and_row_numbers_never_merge_posts(store, shared):
     assert store.sql("select count(*), max(post_key) < 0 from posts") == [(3, True)]
 
 
+def test_an_accent_written_apart_makes_no_second_post(store):
+    store.load([HEADER, ["", TIME, "a", "sí… 😍"], ["", TIME, "a", "si\u0301… 😍"]])
+    assert len(store.posts()) == 1
+
+
 def test_a_round_id_among_exact_ones_is_exact_unless_two_posts_share_it(store):
     ids = [ID + n for n in range(30)] + [1400000000000020000, 1400000000000030000, 1400000000000030000]
     store.load([HEADER, *([post_id, TIME, "a", f"texto {n}"] for n, post_id in enumerate(ids))])

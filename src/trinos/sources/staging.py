@@ -18,7 +18,9 @@ from trinos.sources.json_records import is_json, parse, read_records
 from trinos.sources.json_staging import stage_json
 from trinos.sources.tables import Row, open_tables
 
-BATCH_ROWS = 20_000
+# Holding more rows at once keeps Python's garbage collector busy.
+BATCH_ROWS = 1000
+PARQUET_BATCH_ROWS = 100_000
 _ROWS = pa.schema({"line": pa.int64(), "cells": pa.list_(pa.string()), "problem": pa.string()})
 
 
@@ -90,7 +92,7 @@ def _stage_parquet(db: Connection, path: Path, named: Mapping[str, str]) -> list
         rows = f"select line, [{cells}] as cells from source"
         sql = f"insert into found by name select line, {selection} from ({rows})"
         done = 0
-        for batch in parquet.iter_batches(5 * BATCH_ROWS):
+        for batch in parquet.iter_batches(PARQUET_BATCH_ROWS):
             table = flat(pa.table(batch)).select(used).rename_columns([f"c{at}" for at in used])
             table = table.append_column("line", pa.array(range(done + 1, done + len(table) + 1)))
             run_on_batches(db, sql, table.schema, table.to_batches())
