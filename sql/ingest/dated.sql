@@ -4,8 +4,8 @@ with joined as (
     select
         *,
         case
-            when "time" is not null and not contains(created_at, ':') and contains("time", ':')
-                then created_at || ' ' || regexp_extract("time", '\d\d?:\d\d.*')
+            when contains("time", ':') and not contains(day_alone(created_at), ':')
+                then day_alone(created_at) || ' ' || regexp_extract("time", '\d\d?:\d\d.*')
             else created_at
         end as written
     from found

@@ -6,8 +6,9 @@ create macro reading(clock, east) as {day_first: clock::timestamp, month_first: 
 create macro clock_time(year, month, day, seconds) as
     try(make_date(case when year < 100 then year + 2000 when year < 10000 then year end, month, day) + to_seconds(seconds));
 
--- Seconds, milliseconds, microseconds or nanoseconds since 1970; yyyymmdd; or a spreadsheet's days.
+-- Seconds, milliseconds, microseconds or nanoseconds since 1970; yyyymmdd[hhmmss]; or a spreadsheet's days.
 create macro numeric_time(number) as case
+    when number between 2e13 and 3e13 then reading(try_strptime(number::bigint::varchar, '%Y%m%d%H%M%S'), null)
     when number >= 1e9 then reading(try(make_timestamp_ms(
         (number / pow(1000, floor((log10(number) - 9) / 3) - 1))::bigint
     )), 0)
@@ -15,6 +16,9 @@ create macro numeric_time(number) as case
     when number between 30000 and 80000
         then reading(timestamp '1899-12-30' + to_seconds(round(number * 86400)), null)
 end;
+
+-- Spreadsheets and pandas write a day as its midnight.
+create macro day_alone(written) as regexp_replace(written, '[ T]0?0:00(:00)?$', '');
 
 create macro clock_pattern() as
     't?(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?\s?m\b\.?)?\s*'
@@ -74,5 +78,7 @@ create macro common_time(written) as case
         then reading(try_cast(written[:19] as timestamp), case when regexp_matches(written, '[Z+]') then 0 end)
     when regexp_full_match(written, '\w{3} \w{3} \d\d \d\d:\d\d:\d\d \+0000 \d{4}')
         then reading(try_strptime(written, '%a %b %d %H:%M:%S +0000 %Y'), 0)
+    -- A Unix time that a spreadsheet cut to 1.62E+12 may be two months out.
+    when regexp_full_match(written, '\d([.,]\d\d?)?[eE]\+?\d\d?') then reading(null, null)
     when regexp_full_match(written, '\d+([.,]\d+)?([eE]\+?\d\d?)?') then numeric_time(degrees(written))
 end;

@@ -19,6 +19,7 @@ SPELLINGS = [
     "03-jun-21 17:43",
     "3/6/21 17:43",
     "03.06.2021 17:43:00",
+    "20210603174300",
     "1622760180",
     "1622760180000",
     "1622760180000000000",
@@ -70,3 +71,14 @@ def test_an_open_order_is_refused_until_named(store):
     assert "--day-order" in store.load("date,text\n03/06/2021,a").refused
     store.load("date,text\n03/06/2021,a", day_order="month-first", zone="Europe/Madrid")
     assert store.times() == ["2021-03-05 23:00:00"]
+
+
+def test_a_unix_time_that_a_spreadsheet_cut_is_not_a_date(store):
+    report = store.load("timestamp;text\n1,62E+12;a\n1.6E+12;b\n1.62276018E+12;c")
+    assert report.quarantined == {"unreadable date": 2}
+    assert store.times() == ["2021-06-03 22:43:00"]
+
+
+def test_a_time_column_completes_a_day_written_as_its_midnight(store):
+    store.load("id,date,time,text\n1,2021-07-01 00:00:00,14:30,a\n2,2021-07-01 10:00:00,14:30,a", zone="UTC")
+    assert store.times() == ["2021-07-01 14:30:00", "2021-07-01 10:00:00"]
