@@ -11,7 +11,9 @@ create macro cut_and_stored(id) as case
 end;
 
 create macro rounding(id) as {
-    zeros: count(*) filter (cut_to(id, 15)) >= 0.2 * count(*) filter (strlen(id) > 15),
+    -- One round id beside exact ones is chance, however few the rows and however many of them it fills.
+    zeros: count(*) filter (cut_to(id, 15)) >= count(*) filter (strlen(id) > 15)
+        * if(min(id) filter (cut_to(id, 15)) < max(id) filter (cut_to(id, 15)), 0.2, 1),
     stored: count(*) filter (cut_and_stored(id)) >= greatest(3, 0.2 * count(*) filter (strlen(id) > 15)),
     script: count(*) filter (cut_to(id, 17)) >= greatest(3, 0.9 * count(*) filter (strlen(id) > 17))
 };

@@ -156,6 +156,13 @@ def test_a_round_id_among_exact_ones_is_exact_unless_two_posts_share_it(store):
     assert store.column("post_key > 0") == [True] * 31 + [False] * 2
 
 
+def test_one_round_id_is_exact_in_a_file_of_a_few_rows(store):
+    round_id = 1400000000000020000
+    rows = [[ID, TIME, round_id, "uno"], [ID + 1, TIME, round_id, "dos"], [round_id, TIME, ID, "tres"]]
+    store.load([HEADER, *rows])
+    assert store.column("post_key > 0 and author_id_hash is not null") == [True] * 3
+
+
 def test_authors_are_keyed_hashes_linked_only_by_exact_ids(store, new_store):
     rows = [[*HEADER, "user_id"], [1, TIME, "@CUENTA_inventada", "a", "8.39873E+17"], [2, TIME, "", "b", ""]]
     other = new_store()
