@@ -41,7 +41,9 @@ read as (
         coalesce(
             point(degrees(longitude), degrees(latitude)),
             point(numbers(lon_lat)[1], numbers(lon_lat)[2]),
-            case when contains(geojson, 'Point') then point(numbers(geojson)[1], numbers(geojson)[2]) end,
+            case when regexp_matches(geojson, 'Point|longitude.*latitude')
+                then point(numbers(geojson)[1], numbers(geojson)[2])
+            end,
             point(numbers(present(lat_lon))[2], numbers(present(lat_lon))[1])
         ) as position,
         numbers(box) as corners,
@@ -57,7 +59,10 @@ derived as (
             then id::bigint
         end as exact_id,
         text ^@ 'RT @' as says_retweet,
-        says_retweet or present(retweeted_post) is not null or coalesce(regexp_matches(
+        -- Tables fill the retweeted id of other posts with 0, -1 or False.
+        says_retweet or coalesce(
+            not regexp_full_match(present(retweeted_post), '(?i)(0|-1)([.,]0)?|false|falso|no|-'), false
+        ) or coalesce(regexp_matches(
             trim(is_retweet), '(?i)^(true|t|1|1\.0|yes|s[ií]|verdadero|re(tweet|post)(ed)?)$|type\W+re(tweet|post)ed'
         ), false) as retweet,
         case

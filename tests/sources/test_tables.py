@@ -236,3 +236,31 @@ def test_a_file_that_is_not_posts_is_refused_and_the_others_load(store):
         assert cause in report.refused
     assert (loaded.new, absent.refused) == (2, "no such file or folder.")
     assert store.ingest(refused[0].path, columns={"texto": "Documents"})[0].new == 1
+
+
+def test_a_placeholder_is_no_value_and_hides_none(store):
+    store.load(
+        "id,created_at,text,extended_tweet.full_text,screen_name,place.full_name,city\n"
+        "1,2021-06-15,corto,NA,#NAME?,NA,Cali\n"
+        "2,2021-06-15,largo…,largo y entero,cuenta,nan,\n"
+        "3,2021-06-15,#¿NOMBRE?,,cuenta,,\n"
+    )
+    assert store.column("(text, place, author_handle_hash is null)") == [
+        ("corto", "Cali", True),
+        ("largo y entero", None, False),
+    ]
+    assert store.sql("select line, reason from quarantine") == [(4, "no text")]
+
+
+def test_a_filler_for_the_retweeted_id_marks_no_retweet(store):
+    cells = ["0", "0.0", "-1", "False", "", "1400000000000012345"]
+    store.load(
+        [["id", "date", "text", "retweet_id"], *([n, "2021-06-15", "a", c] for n, c in enumerate(cells))]
+    )
+    assert store.column("is_retweet") == [False] * 5 + [True]
+
+
+def test_coordinates_as_pandas_writes_snscrapes(store):
+    cells = ["Coordinates(longitude=-74.08, latitude=4.65)", "{'longitude': -74.08, 'latitude': 4.65}"]
+    store.load([["date", "content", "coordinates"], *(["2021-06-15", cell, cell] for cell in cells)])
+    assert store.column("(longitude, latitude)") == [(-74.08, 4.65)] * 2

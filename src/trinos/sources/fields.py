@@ -75,6 +75,8 @@ NAMEABLE = (
     *("text", "created_at", "time", "id", "author", "author_id", "handle", "lang"),
     *("place", "user_location", "longitude", "latitude", "is_retweet"),
 )
+# What R, pandas and databases write for no value, and Excel for a text that it took for a formula.
+PLACEHOLDERS = ("NA", "nan", "NaN", "<NA>", "None", "NULL", "#N/A", "#N/D", "#NAME?", "#¿NOMBRE?", "#ERROR!")
 _SPANISH = re.compile("fecha|crea[cd]|publica|texto|contenido|tuit|trino|mensaje|usuario|autor")
 
 Columns = dict[str, list[int]]

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from trinos.database import Connection
 from trinos.errors import TrinosError
-from trinos.sources.fields import FIELDS, Columns
+from trinos.sources.fields import FIELDS, PLACEHOLDERS, Columns
 from trinos.sources.files import READ_ERRORS
 
 
@@ -15,11 +15,14 @@ def create_found(db: Connection) -> None:
     db.execute(f"create table found (line bigint, problem varchar, postponed blob, {columns})")
 
 
-def select_fields(columns: Columns) -> str:
+def select_fields(columns: Columns, *, in_table: bool = False) -> str:
     """SQL that takes each field from the first of its places in the list `cells` that has a value."""
 
+    def value(cell: str) -> str:
+        return f"nullif(if({cell} in {PLACEHOLDERS}, '', {cell}), '')" if in_table else f"nullif({cell}, '')"
+
     def first(positions: list[int]) -> str:
-        return ", ".join(f"nullif(cells[{at + 1}], '')" for at in positions) or "null::varchar"
+        return ", ".join(value(f"cells[{at + 1}]") for at in positions) or "null::varchar"
 
     return ", ".join(f'coalesce({first(positions)}) as "{field}"' for field, positions in columns.items())
 

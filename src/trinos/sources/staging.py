@@ -56,7 +56,8 @@ def _used(header: Sequence[str], named: Mapping[str, str]) -> tuple[list[int], s
     fields.require_columns(header, named)
     columns = fields.match_columns(header, named)
     used = sorted({at for found in columns.values() for at in found})
-    return used, select_fields({field: [used.index(at) for at in found] for field, found in columns.items()})
+    among_used = {field: [used.index(at) for at in found] for field, found in columns.items()}
+    return used, select_fields(among_used, in_table=True)
 
 
 def _stage_tables(db: Connection, path: Path, named: Mapping[str, str]) -> list[str]:
