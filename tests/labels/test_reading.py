@@ -136,3 +136,10 @@ def test_tass_as_distributed(real_data, name, total):
     assert len(found.labels) + len(found.unreadable_lines) == total
     assert len(found.unreadable_lines) <= 1  # One post of the general corpus has no text.
     assert len(Counter(found.labels)) == 3
+
+
+@pytest.mark.parametrize("footer", ["Total,1", "TOTAL:,25", "Suma,0\nPromedio,0.3", "#NAME?,1", "NA,1"])
+def test_sums_and_placeholders_are_not_labelled_texts(tmp_path, footer):
+    path = tmp_path / "labels.csv"
+    path.write_text(f"texto,etiqueta\ntotal,0\nmal día,-1\nbuen día,1\n{footer}\n", encoding="utf-8")
+    assert pairs(path) == [("total", "neutral"), ("mal día", "negative"), ("buen día", "positive")]

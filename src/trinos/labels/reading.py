@@ -11,7 +11,7 @@ from pathlib import Path
 from trinos.errors import TrinosError
 from trinos.labels.codes import SKIP, decide_meanings, is_label, plain_code
 from trinos.labels.sheet import ID_COLUMN, parse_sheet_id
-from trinos.sources.fields import match_columns, plain_name
+from trinos.sources.fields import PLACEHOLDERS, match_columns, plain_name
 from trinos.sources.files import READ_ERRORS, is_garbled, open_text
 from trinos.sources.tables import Row, open_tables
 
@@ -22,6 +22,7 @@ _LABEL_NAMES = (
     *("label", "etiqueta", "labels", "etiquetas", "gold", "sentiment", "sentimiento", "sentimentlabel"),
     *("polarity", "polaridad", "class", "clase", "clasificacion", "target", "tono"),
 )
+_FOOTER = re.compile(r"(sub|gran|grand)?total(es|general)?|suma?|promedio|average|recuento|count")
 _TASS_LINE = re.compile(r"\d+\t[^\t\n]*\t(N\+?|P\+?|NEU|NONE) *\n")
 
 
@@ -62,7 +63,7 @@ def _interpret(path: Path, rows: list[Row], codes: Mapping[str, str], is_sheet: 
         post_key = parse_sheet_id(subject) if is_sheet else None
         if label == SKIP:
             found.unlabelled += 1
-        elif not label or not subject or problem or is_garbled(subject) or (is_sheet and post_key is None):
+        elif not label or problem or not _is_text(subject) or (is_sheet and post_key is None):
             found.unreadable_lines.append(line)
         elif post_key is not None and posts.setdefault(post_key, label) != label:
             raise TrinosError(f"line {line} gives {subject} a second, different label. Keep one of them.")
@@ -76,6 +77,15 @@ def _interpret(path: Path, rows: list[Row], codes: Mapping[str, str], is_sheet: 
             f"{len(found.unreadable_lines)}). Write negative, neutral or positive beside each text."
         )
     return found
+
+
+def _is_text(cell: str) -> bool:
+    return bool(cell) and cell not in PLACEHOLDERS and not is_garbled(cell)
+
+
+def _is_footer(cells: list[str]) -> bool:
+    """A spreadsheet's sum under its rows, such as "Total,1"."""
+    return bool(cells and _FOOTER.fullmatch(plain_name(cells[0])) and not _has_words(cells[1]))
 
 
 def _read_rows(path: Path, columns: Mapping[str, str]) -> tuple[list[Row], bool]:
@@ -105,6 +115,8 @@ def _read_rows(path: Path, columns: Mapping[str, str]) -> tuple[list[Row], bool]
             "Name them with --column text=NAME --column label=NAME."
         )
     picked = [(line, [cells[at] for at in places if cells], problem) for line, cells, problem in rows]
+    while picked and _is_footer(picked[-1][1]):
+        picked.pop()
     return picked, plain_name(header[places[0]]) == plain_name(ID_COLUMN)
 
 
