@@ -15,10 +15,10 @@ with placed as (
         coalesce(regexp_extract(lang, '^[a-z]+'), '') as language_tag,
         case
             when is_retweet then 'retweet'
-            when language_tag in ('es', 'spa') then 'analysed'
+            when language_tag in ('es', 'spa', 'esp', 'sp') then 'analysed'
             -- X's tags for "undetermined" and for posts of only links, hashtags or mentions name no language.
             when regexp_full_match(language_tag, '[a-z]{2,3}')
-                and not regexp_full_match(language_tag, 'und|zxx|art|q..')
+                and not regexp_full_match(language_tag, 'und|unk|un|nd|zxx|art|q..')
                 then 'other_language'
             when looks_foreign then 'other_language'
             else 'analysed'

@@ -25,9 +25,11 @@ def test_retweets_and_other_languages_are_kept_but_not_counted(workspace):
         (post("hola", lang="ES-co"), "analysed"),
         (post("hola", lang="Spanish"), "analysed"),
         (post("😍", lang="qme"), "analysed"),
+        (post("hola", lang="ESP"), "analysed"),
+        (post("hola", lang="un"), "analysed"),
     ]
     assert statuses(workspace, [each for each, _ in expected]) == [status for _, status in expected]
-    assert query(workspace, "select sum(posts) from city_month_polarity") == [(4,)]
+    assert query(workspace, "select sum(posts) from city_month_polarity") == [(6,)]
     assert query(workspace, "select count(polarity) from posts where status <> 'analysed'") == [(0,)]
 
 
