@@ -19,6 +19,7 @@ from trinos.text.tokens import Tokens
         ("foto pic.twitter.com/Ab1 en example.com.co, sí", "foto en sí"),
         ("escribe a alguien@example.org", "escribe a"),
         (".@Cuenta_1: gracias@otra", ". @ , gracias @"),
+        ("hola &#64;cuenta_1 y @𝐨𝐭𝐫𝐚", "hola @ y @"),
         ("tod@s l@s amig@s", "todos los amigos"),
         ("#ParoNacional#SOS_Cali", "#paronacional #sos_cali"),
         ("bien😍😍 👍🏽 ❤️ 🇨🇴 🤦‍♀️", "bien 😍 😍 👍 ❤ 🇨🇴 🤦"),

@@ -34,7 +34,7 @@ _TOKEN = re.compile(
     | (?P<ellipsis> \.{2,} )
     | (?P<stop> [.!?]+ )
     | (?P<pause> [,;:()|•] )
-    | @
+    | (?P<mention> @[a-z0-9_]* )                          # a handle that was escaped or styled
     | [\U0001F1E6-\U0001F1FF]{2}                          # a flag
     | [\U0001F18E-\U0001F19A\U0001F300-\U0001F3FA\U0001F400-\U0001FAFF]  # less skin tones
     | [\u231A-\u23FF\u2600-\u263F\u2643-\u27BF\u2B05-\u2B55]  # older symbols, less gender signs
@@ -109,6 +109,8 @@ def _clean_token(match: re.Match[str]) -> str:
             if token[0] in ":;=":
                 token = token.replace("-", "")
             return _RUN.sub(r"\1", token) if token[0] != "^" else "^^"
+        case "mention":
+            return "@"
         case "ellipsis":
             return "…"
         case "stop":
