@@ -94,3 +94,10 @@ def test_csv_keeps_accents_for_excel_and_runs_no_formula(tmp_path):
         ["'=1+1", ""],
         ["' @x", "1"],
     ]
+
+
+def test_a_workspace_whose_warehouse_was_deleted_publishes_again(workspace):
+    run(workspace, [post()])
+    workspace.warehouse.unlink()
+    run(workspace, [post(), post()])
+    assert query(workspace, "select count(*) from posts") == [(2,)]
