@@ -3,8 +3,8 @@
     python benchmarks/methods.py DATA_DIR [time] [quality] [variational] [pooling]
 
 time         the temporal models beside gensim's LdaSeqModel: 200 posts from each of the three full months of
-             colombia_tweets.csv, their 250 commonest terms, K = 5. The peer has its defaults, but stops after
-             at most 7 rounds. Each month's topics are scored on that month's posts outside the sample.
+             colombia_tweets.csv, their 250 commonest terms, K = 5. The peer tries three chain variances. Each
+             month's topics are scored on the posts outside the sample: that month's, then all months'.
 quality      K = 20 on colombia_text.txt, scored on held-out posts, three seeds; tomotopy learns alpha
 variational  the same for gensim's LdaModel, one seed
 pooling      K = 20, three seeds: pooled posts and sparser priors, scored on unpooled held-out posts
@@ -73,20 +73,28 @@ def against_ldaseq(k: int = 5, size: int = 200, n_terms: int = 250) -> None:
         model = clustered_topics(training, months, k, seed)
         return [(topics := model.components(month).toarray())[topics.any(axis=1)] for month in full]
 
-    def ldaseq(seed: int) -> list[Any]:
+    def ldaseq(variance: float, seed: int) -> list[Any]:
         corpus, names = list(Sparse2Corpus(training, False)), {n: str(n) for n in range(n_terms)}
         slices = np.unique(months, return_counts=True)[1].tolist()
-        model = LdaSeqModel(corpus, slices, names, num_topics=k, random_state=seed, em_max_iter=6)
+        model = LdaSeqModel(corpus, slices, names, num_topics=k, random_state=seed, chain_variance=variance)
         return list(np.exp([chain.e_log_prob for chain in model.topic_chains]).transpose(2, 0, 1))
 
     print(f"{len(sample)} posts, {n_terms} terms, K = {k}")
-    references = [term_presence(counts[month[size:]]) for month in drawn]
-    for fit, seeds in ((dynamic, SEEDS), (clustered, SEEDS), (ldaseq, range(1))):
+    own = [term_presence(counts[month[size:]]) for month in drawn]
+    every = [term_presence(counts[np.concatenate([month[size:] for month in drawn])])] * len(full)
+    runs: dict[str, Any] = {"dynamic": (dynamic, SEEDS), "clustered": (clustered, SEEDS)}
+    runs |= {f"LdaSeqModel {variance}": (partial(ldaseq, variance), [0]) for variance in (0.005, 0.1, 1)}
+    for name, (fit, seeds) in runs.items():
         start = time.process_time()
         fits = [fit(seed) for seed in seeds]
         seconds = (time.process_time() - start) / len(seeds)
-        npmi = [np.mean([scores.npmi for scores in map(score_terms, each, references)]) for each in fits]
-        print(f"  {fit.__name__:10}{seconds:8.3f} s  NPMI by seed", *(f"{n:.3f}" for n in npmi), flush=True)
+        npmi = [
+            np.mean([scores.npmi for each in fits for scores in map(score_terms, each, references)])
+            for references in (own, every)
+        ]
+        print(
+            f"  {name:18}{seconds:8.3f} s  NPMI {npmi[0]:.3f} in the month, {npmi[1]:.3f} in all", flush=True
+        )
 
 
 def benchmark_posts() -> Comparison:
