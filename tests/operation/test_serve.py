@@ -9,6 +9,7 @@ import pytest
 from operation.processes import Api, alive, command, descendants, eventually, finish, read_until, started
 
 from pipeline import load, post, query, write_csv
+from trinos.collection.token import TOKEN_BLOCK
 from trinos.workspace import Workspace
 from x_server import STREAM, TOKEN, XServer
 
@@ -21,17 +22,26 @@ def serving(workspace, **environment):
         yield SimpleNamespace(workspace=workspace, process=process, banner=banner, api=api)
 
 
+def stop(served):
+    family = descendants(served.process)
+    served.process.send_signal(signal.SIGINT)
+    assert finish(served.process) == (0, "Stopping\n")
+    assert family
+    assert not alive(family)
+
+
+def files_with_the_token(workspace):
+    files = [path for path in workspace.home.rglob("*") if path.is_file()]
+    return [path for path in files if TOKEN.encode() in path.read_bytes()]
+
+
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("served") / "año 100%")
     load(workspace, [post() for _ in range(40)])
     with serving(workspace) as served:
         yield served
-        family = descendants(served.process)
-        served.process.send_signal(signal.SIGINT)
-        assert finish(served.process) == (0, "Stopping\n")
-        assert family
-        assert not alive(family)
+        stop(served)
 
 
 def test_the_server_is_private(served):
@@ -106,5 +116,30 @@ def test_a_killed_serve_takes_its_stream_along_and_starts_again(workspace):
             assert again.api.login == served.api.login
             assert not again.api.deployment("stream")["schedules"]
             assert not again.api.runs("stream", "RUNNING", "PENDING", "CANCELLING", "SCHEDULED")
-    files = [path for path in workspace.home.rglob("*") if path.is_file()]
-    assert not [path for path in files if TOKEN.encode() in path.read_bytes()]
+    assert not files_with_the_token(workspace)
+
+
+def test_a_pause_outlasts_a_start_without_a_token_and_a_secret_block_is_one(workspace):
+    with XServer() as x:
+        with serving(workspace, TRINOS_X_BEARER_TOKEN="revoked", TRINOS_X_API_URL=x.url) as served:
+            stream = served.api.deployment("stream")
+            served.api(
+                f"/deployments/{stream['id']}/schedules/{stream['schedules'][0]['id']}", "PATCH", active=False
+            )
+            eventually(lambda: served.api.runs("stream", "FAILED"))
+            stop(served)
+        with serving(workspace, TRINOS_X_API_URL=x.url) as served:
+            secret = served.api("/block_types/slug/secret", "GET")["id"]
+            [schema, *_] = served.api(
+                "/block_schemas/filter", block_schemas={"block_type_id": {"any_": [secret]}}
+            )
+            block = {"name": TOKEN_BLOCK, "block_type_id": secret, "block_schema_id": schema["id"]}
+            served.api("/block_documents/", **block, data={"value": TOKEN})
+            stop(served)
+        with serving(workspace, TRINOS_X_API_URL=x.url) as served:
+            assert "Streaming  off: paused" in served.banner
+            assert not served.api.runs("stream", "SCHEDULED", "PENDING", "RUNNING")
+            served.api.start("stream")
+            eventually(lambda: x.calls(STREAM))
+            stop(served)
+    assert not files_with_the_token(workspace)

@@ -46,6 +46,7 @@ async def _serve(workspace: Workspace, announce: Callable[[str], None], stop: th
     async with get_client() as client:
         await _close_abandoned_runs(client)
         has_token = await _has_token()
+        streaming = "on" if has_token else f"off: no token. Set {TOKEN_VARIABLE} and start again to collect."
         paused = {known.name for known in await client.read_deployments() if known.paused}
         for entry in yaml.safe_load(PREFECT_YAML.read_bytes())["deployments"]:
             tags = entry.get("tags", [])
@@ -54,13 +55,14 @@ async def _serve(workspace: Workspace, announce: Callable[[str], None], stop: th
             deployment_id = await runner.aadd_deployment(deployment)
             if "needs-token" in tags and not has_token:
                 for schedule in await client.read_deployment_schedules(deployment_id):
-                    await client.delete_deployment_schedule(deployment_id, schedule.id)
-            elif "always-on" in tags:
-                await _start_now(client, deployment_id)
+                    if schedule.active:  # A paused one stays, or the next start would make it anew, active.
+                        await client.delete_deployment_schedule(deployment_id, schedule.id)
+            elif "always-on" in tags and not await _start_now(client, deployment_id):
+                streaming = "off: paused. Resume the stream deployment and its schedule in the UI to collect."
     running = asyncio.create_task(runner.start())
     while not (runner.started or running.done()):
         await asyncio.sleep(0.05)
-    announce("on" if has_token else f"off: no token. Set {TOKEN_VARIABLE} and start again to collect.")
+    announce(streaming)
     while not (stop.is_set() or running.done()):
         await asyncio.sleep(0.1)
     if runner.started:
@@ -87,11 +89,13 @@ async def _has_token() -> bool:
         return False
 
 
-async def _start_now(client: PrefectClient, deployment_id: UUID) -> None:
-    """Without waiting for the schedule, unless the user has paused it: collection costs money."""
+async def _start_now(client: PrefectClient, deployment_id: UUID) -> bool:
+    """Without waiting for the schedule. False if the user has paused it: collection costs money."""
     deployment = await client.read_deployment(deployment_id)
-    if not deployment.paused and any(schedule.active for schedule in deployment.schedules):
-        await client.create_flow_run_from_deployment(deployment_id)
+    if deployment.paused or not any(schedule.active for schedule in deployment.schedules):
+        return False
+    await client.create_flow_run_from_deployment(deployment_id)
+    return True
 
 
 async def _close_abandoned_runs(client: PrefectClient) -> None:
