@@ -5,7 +5,7 @@
 time         the temporal models beside gensim's LdaSeqModel: 200 posts from each of the three full months of
              colombia_tweets.csv, their 250 commonest terms, K = 5. The peer tries three chain variances. Each
              month's topics are scored on the posts outside the sample: that month's, then all months'.
-quality      K = 20 on colombia_text.txt, scored on held-out posts, three seeds; tomotopy learns alpha
+quality      K = 20 on colombia_text.txt, scored on held-out posts; tomotopy learns alpha
 variational  the same for gensim's LdaModel, one seed
 pooling      K = 20, three seeds: pooled posts and sparser priors, scored on unpooled held-out posts
 
@@ -36,6 +36,7 @@ from trinos.topics.scoring import score_terms
 from trinos.topics.sweep import split_posts
 
 SEEDS = range(3)
+MANY_SEEDS = range(10)  # Two Gibbs samplers differ by less than three seeds can show.
 
 
 def read_tweets() -> tuple[csr_matrix, pd.DataFrame]:
@@ -105,7 +106,7 @@ def benchmark_posts() -> Comparison:
 def quality() -> None:
     comparison = benchmark_posts()
     for name in ("gibbs", "nmf", "lsa"):
-        show(name, comparison, METHODS[name])
+        show(name, comparison, METHODS[name], MANY_SEEDS if name == "gibbs" else SEEDS)
     texts = as_texts(comparison.training)
 
     def tomotopy(eta: float, _: csr_matrix, __: Any, k: int, seed: int) -> Lda:
@@ -113,7 +114,7 @@ def quality() -> None:
         return Lda(train_tomotopy(model, 200), model.alpha, eta)
 
     for eta in (0.01, 0.05):
-        show(f"tomotopy, eta {eta}", comparison, partial(tomotopy, eta))
+        show(f"tomotopy, eta {eta}", comparison, partial(tomotopy, eta), MANY_SEEDS)
 
 
 def variational() -> None:

@@ -25,8 +25,7 @@ def current_release(workspace: Workspace) -> int | None:
 def new_release(workspace: Workspace, run_id: int) -> Iterator[Workspace]:
     """An empty folder, laid out like a workspace, that becomes the current release if the block ends well."""
     folder = workspace.releases / str(run_id)
-    # A warehouse that was deleted, or restored from a backup, gives the current release's id out again.
-    keep = {"current", str(current_release(workspace))} - {folder.name}
+    keep = {"current", str(current_release(workspace))}
     for old in workspace.releases.glob("*"):
         if old.name not in keep:
             _remove(old)

@@ -62,6 +62,7 @@ def _start(workspace: Workspace, full_sweep: bool, due: datetime | None) -> int 
             log.info(reason)
             return None
         record = {
+            "published": current_release(workspace),
             "settings": settings.model_dump_json(),
             "version": version("trinos"),
             "libraries": json.dumps(library_versions()),

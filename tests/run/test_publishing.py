@@ -101,3 +101,4 @@ def test_a_workspace_whose_warehouse_was_deleted_publishes_again(workspace):
     workspace.warehouse.unlink()
     run(workspace, [post(), post()])
     assert query(workspace, "select count(*) from posts") == [(2,)]
+    assert query(workspace, "select run_id from runs") == [(2,)]
