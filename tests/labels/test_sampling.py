@@ -42,7 +42,7 @@ def calibration(workspace):
         return db.execute(
             "select text, label, weight, sampled.p_negative, fitted.p_negative "
             "from calibration_sample as sampled "
-            "join analysed_posts using (position) join post_polarity as fitted using (position)"
+            "join analysed_texts using (position) join post_polarity as fitted using (position)"
         ).fetchall()
 
 

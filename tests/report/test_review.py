@@ -27,7 +27,7 @@ def test_mistakes_and_rows_left_out_are_shown_to_the_analyst_alone(workspace, tm
     garbled, lovely = "maÃ±ana habrÃ¡ marcha en el centro", "qué alegría, excelente y maravilloso día"
     posts = [*scenes.talk("Cali", 2021, 6, 60), post(garbled), post(lovely), post(created_at="")]
     scenes.scene(workspace, ["Cali"], posts)
-    assert "Aún no hay una muestra etiquetada" in prose(workspace.review)
+    assert "Aún no hay etiquetas" in prose(workspace.review)
 
     sheet = tmp_path / "sheet.csv"
     trinos(workspace, "labels", "sample", "--size", 100, "--out", sheet)
