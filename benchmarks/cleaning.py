@@ -19,7 +19,7 @@ from large_corpus import read_texts, write_posts
 from pyarrow import csv
 from usual_script import clean
 
-from trinos.text.cleaning import tokenise
+from trinos.text.cleaning import clean_chunk, tokenise
 from trinos.text.language import is_foreign
 from trinos.text.lemmas import group_spellings, read_spellings
 from trinos.text.terms import CorpusTerms, count_terms
@@ -37,6 +37,7 @@ def compare(name: str, texts: pa.Array) -> None:
     stems, nltk = timed(lambda: list(map(clean, sample)))
     _, gensim = timed(lambda: list(Phrases(stems, 10, 0.5, scoring="npmi").freeze()[stems]))
 
+    clean_chunk.cache_clear()
     tokens, splitting = timed(lambda: tokenise(texts))
     readings, reading = timed(lambda: read_spellings(tokens.spellings.to_pylist()))
     _, grouping = timed(lambda: group_spellings(tokens.spellings, readings, tokens.uses()))

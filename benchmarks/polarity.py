@@ -31,7 +31,7 @@ from trinos.polarity import features, forms, training
 from trinos.polarity.lexicon import LONGEST_PHRASE, lexicon
 from trinos.polarity.starter_data import CLASSES
 from trinos.polarity.training import Trainer
-from trinos.text.cleaning import clean_texts, fold, tokenise
+from trinos.text.cleaning import clean_chunk, fold, tokenise
 from trinos.text.tokens import Tokens
 
 Labelled = tuple[list[str], np.ndarray]
@@ -96,7 +96,7 @@ def designs(train: Labelled, posts: list[str]) -> None:
         word: score for word, score in lexicon().words.items() if not word[0].isalnum() and abs(score) > 1
     }
     moods = np.array(
-        [sum(emoji.get(token, 0) for token in text.split()) for text in clean_texts(posts).tolist()]
+        [sum(emoji.get(token, 0) for token in text.split()) for text in tokenise(posts).join().tolist()]
     )
     for name, source, guesses, sure in (
         ("self-training on the same posts", texts, *_confident(starter.predict(tokens))),
@@ -162,8 +162,8 @@ def speed(train: Labelled, posts: list[str]) -> None:
     model = Trainer(*train).fit()
     extract = FunctionTransformer(lambda texts: map(post_features, texts))
     peer = make_pipeline(extract, DictVectorizer(), MultinomialNB())
-    peer.fit(clean_texts(train[0]).tolist(), train[1])
-    clean = clean_texts(posts)
+    peer.fit(tokenise(train[0]).join().tolist(), train[1])
+    clean = tokenise(posts).join()
     clean_list = clean.tolist()
 
     ours = np.concatenate([block.moods for block in model.vocabulary.describe(Tokens.split(clean[:5000]))])
@@ -180,7 +180,7 @@ def speed(train: Labelled, posts: list[str]) -> None:
         (
             "from raw text, both with Trinos's cleaner",
             lambda: model.predict(tokenise(posts)),
-            lambda: peer.predict_proba(clean_texts(posts).tolist()),
+            lambda: peer.predict_proba(tokenise(posts).join().tolist()),
         ),
     ):
         times = np.min([[_cpu_seconds(run), _cpu_seconds(run_peer)] for _ in range(3)], axis=0)
@@ -189,6 +189,7 @@ def speed(train: Labelled, posts: list[str]) -> None:
 
 
 def _cpu_seconds(run: Callable[[], object]) -> float:
+    clean_chunk.cache_clear()
     _read_token.cache_clear()
     start = time.process_time()
     run()

@@ -1,9 +1,11 @@
 """The Gibbs sampler beside tomotopy and gensim.
 
-    python benchmarks/sampler.py DATA_DIR [tomotopy] [gensim] [sweep]
+    python benchmarks/sampler.py DATA_DIR [tomotopy] [gensim] [sweep] [race]
 
 tomotopy  one thread each, 200 passes, alpha 1/K and eta 0.01, three seeds; CPU time
 gensim    LdaModel with 10 passes over shuffled posts, beside our defaults, K = 20; CPU time
+race      the fewest passes of our default at which K = 20 has the mean NPMI that tomotopy ends with after 200,
+          learning alpha; five seeds; CPU time
 sweep     the default grid, seeds, split, passes and scoring on two cores; elapsed time. tomotopy learns
           alpha, has our final eta, and runs in two processes, counted as evenly loaded. Only ours also
           refits on all posts.
@@ -76,6 +78,18 @@ def against_tomotopy(counts: csr_matrix) -> None:
         print(f"  {theirs[0] / ours[0]:.1f} times as fast")
 
 
+def race_tomotopy(counts: csr_matrix) -> None:
+    texts, seeds = as_texts(counts), range(5)
+    runs = [(load_tomotopy(texts, 20, seed, eta=0.01, learn_alpha=True), 200) for seed in seeds]
+    theirs = measure("tomotopy", counts, train_tomotopy, runs)
+    for passes in (50, 100, 150, 200, 300, 400):
+        ours = measure(f"{passes} passes", counts, fit_ours, [(counts, 20, passes, seed) for seed in seeds])
+        if ours[1] >= theirs[1]:
+            print(f"  {theirs[0] / ours[0]:.1f} times as fast")
+            return
+    print("  not reached")
+
+
 def against_gensim(counts: csr_matrix) -> None:
     shuffled = counts[np.random.default_rng(0).permutation(counts.shape[0])]  # Online learning needs it.
     posts = list(Sparse2Corpus(shuffled, documents_columns=False))
@@ -120,7 +134,12 @@ def against_tomotopy_sweep(counts: csr_matrix) -> None:
 def main() -> None:
     counts = read_counts()
     sweep_topics(counts[:200])  # Compiles the kernels.
-    parts = {"tomotopy": against_tomotopy, "gensim": against_gensim, "sweep": against_tomotopy_sweep}
+    parts = {
+        "tomotopy": against_tomotopy,
+        "gensim": against_gensim,
+        "race": race_tomotopy,
+        "sweep": against_tomotopy_sweep,
+    }
     for name in sys.argv[2:] or parts:
         parts[name](counts)
 

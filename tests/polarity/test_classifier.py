@@ -15,7 +15,7 @@ from trinos.polarity.lexicon import LONGEST_PHRASE, lexicon
 from trinos.polarity.model import load_model, save_model
 from trinos.polarity.starter_data import CLASSES, starter_lexicon, starter_posts
 from trinos.polarity.training import Trainer
-from trinos.text.cleaning import clean_texts, tokenise
+from trinos.text.cleaning import tokenise
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ def test_lexicon_totals(model, text, negative, positive):
 def test_every_lexicon_entry_survives_cleaning():
     # An emoticon that the cleaner reads as "." would give its score to every full stop.
     entries, entry_scores = starter_lexicon()
-    assert clean_texts(entries).to_pylist() == entries
+    assert tokenise(entries).join().to_pylist() == entries
     assert len(set(entries)) == len(entries)
     assert set(entry_scores) <= set(range(-3, 4))
     assert max(map(len, lexicon().phrases)) <= LONGEST_PHRASE

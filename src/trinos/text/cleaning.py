@@ -8,6 +8,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -52,25 +53,30 @@ _VOWELS = "aeiouáéíóú"
 _FOLDED = str.maketrans("áàâäãéèêëíìîïóòôöõúùûüç", "aaaaaeeeeiiiiooooouuuuc")
 
 
-def clean_texts(texts: pa.Array | Sequence[str]) -> pa.LargeStringArray:
-    """The clean text of each post."""
-    chunks = Tokens.split(pc.replace_substring(pa.array(texts, pa.large_string()), "\n", " . "))
-    # Links and handles are most of the distinct chunks, so they go before Python sees any.
-    bare = pc.replace_substring_regex(_without_addresses(chunks.spellings), _MENTION, " @ ")
-    chunks = chunks.respell(bare)
-    return chunks.respell([_clean_chunk(chunk) for chunk in chunks.spellings.to_pylist()]).join()
-
-
 def tokenise(texts: pa.Array | Sequence[str]) -> Tokens:
-    return Tokens.split(clean_texts(texts))
+    """Each post's clean tokens."""
+    return _tokens(_chunks(texts))
 
 
-def find_mentions(texts: pa.Array) -> pa.LargeStringArray:
-    """The @handles in each post, in lower case and separated by spaces."""
-    chunks = Tokens.split(texts)
-    chunks = chunks.respell(pc.if_else(pc.match_substring(chunks.spellings, "@"), chunks.spellings, ""))
-    bare = _without_addresses(chunks.spellings).to_pylist()
-    return chunks.respell([" ".join(re.findall(_MENTION, chunk)) for chunk in bare]).join()
+def tokenise_with_mentions(texts: pa.Array) -> tuple[Tokens, Tokens]:
+    """Each post's clean tokens, and its @handles in lower case."""
+    chunks = _chunks(texts)
+    marked = chunks.respell(pc.if_else(pc.match_substring(chunks.spellings, "@"), chunks.spellings, ""))
+    handles = [" ".join(re.findall(_MENTION, chunk)) for chunk in marked.spellings.to_pylist()]
+    return _tokens(chunks), marked.expand(handles)
+
+
+def _chunks(texts: pa.Array | Sequence[str]) -> Tokens:
+    """What stands between spaces, in lower case and less addresses."""
+    chunks = Tokens.split(pc.replace_substring(pa.array(texts, pa.large_string()), "\n", " . "))
+    bare = pc.replace_substring_regex(pc.utf8_lower(chunks.spellings), _ADDRESS, " ")
+    return chunks.respell(pc.replace_substring_regex(bare, _INCLUSIVE_ENDING, r"\1o\2\3"))
+
+
+def _tokens(chunks: Tokens) -> Tokens:
+    # Links and handles are most of the distinct chunks, so they go before Python sees any.
+    chunks = chunks.respell(pc.replace_substring_regex(chunks.spellings, _MENTION, " @ "))
+    return chunks.expand(list(map(clean_chunk, chunks.spellings.to_pylist())))
 
 
 def fold(spelling: str) -> str:
@@ -83,12 +89,8 @@ def is_word(spelling: str) -> bool:
     return spelling[0].isalnum() or spelling[0] == "#"
 
 
-def _without_addresses(chunks: pa.Array) -> pa.Array:
-    chunks = pc.replace_substring_regex(pc.utf8_lower(chunks), _ADDRESS, " ")
-    return pc.replace_substring_regex(chunks, _INCLUSIVE_ENDING, r"\1o\2\3")
-
-
-def _clean_chunk(chunk: str) -> str:
+@lru_cache(maxsize=2**18)  # Each batch of posts repeats most of the last one's chunks.
+def clean_chunk(chunk: str) -> str:
     if "&" in chunk:
         # Twice, because exports often escape what X had already escaped.
         chunk = html.unescape(html.unescape(chunk)).lower()

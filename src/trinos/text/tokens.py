@@ -55,6 +55,12 @@ class Tokens:
         dropped = np.flatnonzero(ids < 0)
         return Tokens(self.offsets - dropped.searchsorted(self.offsets), ids[ids >= 0], encoded.dictionary)
 
+    def expand(self, texts: Sequence[str]) -> "Tokens":
+        """Replace each spelling with the tokens of its text, which may be none or several."""
+        parts = Tokens.split(pa.array(texts, pa.large_string()))
+        lists = pa.LargeListArray.from_arrays(parts.offsets, parts.ids).take(self.ids)
+        return Tokens(lists.offsets.to_numpy()[self.offsets], lists.values.to_numpy(), parts.spellings)
+
     def join(self) -> pa.LargeStringArray:
         """Each post's tokens, separated by spaces."""
         lists = pa.LargeListArray.from_arrays(self.offsets, self.spellings.take(self.ids))

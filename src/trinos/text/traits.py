@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trinos.text.cleaning import clean_texts, find_mentions, fold
+from trinos.text.cleaning import fold, tokenise_with_mentions
 from trinos.text.language import is_foreign
 from trinos.text.tokens import Tokens
 
@@ -14,8 +14,7 @@ def text_traits(texts: pa.Array, known: pa.LargeStringArray) -> tuple[dict[str, 
     `tokens` and `mentions` are lists of places among the known spellings followed by the added ones.
     `wording` is what copies of one text have in common.
     """
-    clean = clean_texts(texts)
-    tokens, mentions = Tokens.split(clean), Tokens.split(find_mentions(texts))
+    tokens, mentions = tokenise_with_mentions(texts)
     # Campaigns vary their hashtags, as they do their links and mentions, and keep the sentence.
     words = tokens.respell([fold(s) if s[0].isalnum() else "" for s in tokens.spellings.to_pylist()])
     spellings = pa.concat_arrays([known, tokens.spellings, mentions.spellings]).unique()
@@ -25,7 +24,7 @@ def text_traits(texts: pa.Array, known: pa.LargeStringArray) -> tuple[dict[str, 
         return pa.LargeListArray.from_arrays(found.offsets, places)
 
     columns = {
-        "clean_text": clean,
+        "clean_text": tokens.join(),
         "tokens": placed(tokens),
         "mentions": placed(mentions),
         "words": pa.array(words.lengths),
