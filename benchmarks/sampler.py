@@ -4,7 +4,7 @@
 
 tomotopy  one thread each, 200 passes, alpha 1/K and eta 0.01, three seeds; CPU time
 gensim    LdaModel with 10 passes over shuffled posts, beside our defaults, K = 20; CPU time
-race      the fewest passes of our default at which K = 20 has the mean NPMI that tomotopy ends with after 200,
+race      the fewest passes of our default at which K = 20 has the mean NPMI that tomotopy has after 200,
           learning alpha; five seeds; CPU time
 sweep     the default grid, seeds, split, passes and scoring on two cores; elapsed time. tomotopy learns
           alpha, has our final eta, and runs in two processes, counted as evenly loaded. Only ours also
