@@ -1,4 +1,6 @@
+import itertools
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,6 +35,14 @@ def real_run(real_data, tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("real") / "home")
     load_files(workspace, real_data / "colombia_tweets.csv")
     return run(workspace)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _same_posts_whatever_ran_before():
+    """Invented posts are numbered as they are made, and their ids decide the order that fits see them in."""
+    yield
+    if pipeline := sys.modules.get("pipeline"):
+        pipeline._numbers = itertools.count(1)
 
 
 @pytest.fixture
