@@ -23,7 +23,7 @@ from trinos.text.tokens import BATCH, Tokens
 from trinos.warehouse import open_warehouse
 from trinos.workspace import Workspace
 
-# Past this, DuckDB works on disk. It leaves room for the tokens of ten million posts within 8 GB.
+# Past this, DuckDB works on disk. The rest of the memory is for the tokens and count matrices.
 _MEMORY_MB = 2000
 _MEMORY_MB_PER_THREAD = 250
 
@@ -112,6 +112,5 @@ def _cleaner_version(word_forms: str) -> str:
     ]
     texts = [read_sql(name) for stage in ("migrations", "clean") for name in list_sql(stage)]
     texts += [word_forms, *map(version, ("duckdb", "nltk", "simplemma"))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in code) + "".join(texts).encode()).hexdigest()[
-        :12
-    ]
+    content = b"".join(file.read_bytes() for file in code) + "".join(texts).encode()
+    return hashlib.sha256(content).hexdigest()[:12]

@@ -45,13 +45,6 @@ def open_tables(path: Path, score: HeaderScore) -> Iterator[list[Table]]:
             yield [_delimited(file, score)]
 
 
-@contextmanager
-def open_table(path: Path, score: HeaderScore) -> Iterator[Table]:
-    """The best of the file's tables."""
-    with open_tables(path, score) as tables:
-        yield tables[0]
-
-
 def _header(cells: Sequence[str]) -> list[str]:
     names = [cell.strip() for cell in cells]
     while names and not names[-1]:

@@ -28,7 +28,7 @@ _READING = pa.schema({"variant": pa.string(), "lemma": pa.string(), "stem": pa.s
 
 _dictionaries = DefaultDictionaryFactory()
 _clitics = CliticDecompositionStrategy(DictionaryLookupStrategy(_dictionaries))
-_stem = SpanishStemmer().stem
+stem = SpanishStemmer().stem
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _read(spelling: str, stems_only: bool) -> tuple[str | None, str | None, str 
         return None, None, None
     known = lemma(word)
     variant = word if known and word.endswith("ó") else fold(word)  # Trabajó is not trabajo.
-    return variant, known and fold(known), fold(_stem(word)) if stems_only or not known else None
+    return variant, known and fold(known), fold(stem(word)) if stems_only or not known else None
 
 
 def group_spellings(

@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from nltk.stem.snowball import SpanishStemmer
 from numpy.typing import NDArray
 
 from trinos.text.cleaning import fold
-
-_stem = SpanishStemmer().stem
+from trinos.text.lemmas import stem
 
 
 @lru_cache(maxsize=10_000)
 def roots(term: str) -> tuple[str, ...]:
     """One for each of its words: marchas, #marcha and marchar share theirs."""
-    return tuple(_stem(fold(word)) for word in term.lstrip("#").split("_") if word)
+    return tuple(stem(fold(word)) for word in term.lstrip("#").split("_") if word)
 
 
 def find_again(terms: Sequence[str], earlier: Sequence[str]) -> NDArray[np.intp]:
