@@ -23,7 +23,7 @@ create table if not exists spellings (
 );
 
 -- One row per post, as it was when it passed every check on posts.
-create table if not exists passed_posts (check_key ubigint not null);
+create table if not exists passed_posts (post_key bigint not null, check_key ubigint not null);
 
 delete from clean_texts
 where not exists (

@@ -6,15 +6,17 @@ between runs and needs no migrations. Working here keeps the warehouse free for 
 
 import hashlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from trinos.database import Connection, attach, connect
 from trinos.settings import load_settings
@@ -92,6 +94,25 @@ def read_tokens(db: Connection, column: str = "tokens") -> Tokens:
     for part in tokens.batches():
         part.ids[:] = places[part.ids]
     return tokens
+
+
+def purge(workspace: Workspace, post_keys: Sequence[int] | NDArray[np.int64] | pa.Array) -> None:
+    """Leave no byte of these posts in work/, and keep what is known of the others. It needs the run lock."""
+    path = _path(workspace)
+    fresh = path.with_name("purged.duckdb")
+    fresh.unlink(missing_ok=True)
+    try:
+        with open_workbench(workspace) as db:
+            # Deleted rows would stay in the file, so the others move to a new one.
+            attach(db, fresh, "purged")
+            db.register("unwanted", pa.table({"post_key": pa.array(post_keys, pa.int64())}))
+            db.execute(read_sql("clean/purge"))
+    except duckdb.Error:  # It is damaged, or no run has filled it. Either way the next one can.
+        shutil.rmtree(workspace.work)
+        return
+    fresh.replace(path)
+    for other in set(workspace.work.iterdir()) - {path, *workspace.work.glob("*.js")}:
+        shutil.rmtree(other) if other.is_dir() else other.unlink()
 
 
 def _path(workspace: Workspace) -> Path:
