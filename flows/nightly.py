@@ -7,10 +7,12 @@ from prefect import State, flow
 from prefect.context import FlowRunContext
 from prefect.states import Completed
 
+from trinos.erasure.finishing import erasing
 from trinos.runs import recorded_run
 from trinos.tasks.artifacts import leave_artifacts
 from trinos.tasks.clean import clean_posts
 from trinos.tasks.collect import load_spool
+from trinos.tasks.erase import erase_what_is_due
 from trinos.tasks.polarity import train_polarity
 from trinos.tasks.publish import publish
 from trinos.tasks.quality import check_posts, check_summaries
@@ -29,7 +31,8 @@ def nightly(home: Path, full_sweep: bool = False) -> State[None] | None:
         full_sweep: Try every number of topics afresh, even if nothing is new.
     """
     load_spool(home)  # Whatever changes the warehouse comes before the run looks for what is new.
-    with recorded_run(home, full_sweep, _due()) as run_id, leave_artifacts(home):
+    erase_what_is_due(home)
+    with recorded_run(home, full_sweep, _due()) as run_id, erasing(home, run_id), leave_artifacts(home):
         if run_id is None:
             return Completed(name="Skipped", message="The published results are up to date.")
         clean_posts(home)

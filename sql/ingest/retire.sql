@@ -11,6 +11,11 @@ delete from author_links using (
 ) as stale
 where author_links.author_id_hash = stale.author_id_hash and author_links.author_handle_hash = stale.author_handle_hash;
 
+-- The link of a forgotten account only says that another one's handle is shared.
+delete from author_links
+where author_id_hash = 'forgotten'
+    and author_handle_hash not in (select author_handle_hash from author_links where author_id_hash <> 'forgotten');
+
 -- The rows of a replaced import have all been read again, so its quarantine is out of date.
 delete from quarantine where import_id in (select import_id from replaced);
 

@@ -14,7 +14,8 @@ KEY_BYTES = 32
 def load_key(workspace: Workspace, warehouse: Connection) -> bytes:
     """The key, made on first use. The open warehouse's lock keeps two commands from making two."""
     path = workspace.pseudonym_key
-    if not path.exists() and not warehouse.execute("select 1 from posts limit 1").fetchall():
+    in_use = "select 1 from posts union all select 1 from blocks limit 1"
+    if not path.exists() and not warehouse.execute(in_use).fetchall():
         draft = path.with_suffix(".new")
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(secrets.token_bytes(KEY_BYTES))
@@ -23,8 +24,8 @@ def load_key(workspace: Workspace, warehouse: Connection) -> bytes:
         draft.replace(path)
     if not path.exists() or len(key := path.read_bytes()) != KEY_BYTES:
         raise TrinosError(
-            f"{path} is missing or damaged, and a new key would count each stored author twice. "
-            "Restore it from a backup, or load the posts into a new workspace."
+            f"{path} is missing or damaged, and a new key would count each stored author twice "
+            "and let erased posts back in. Restore it from a backup, or load the posts into a new workspace."
         )
     return key
 

@@ -59,6 +59,7 @@ class Settings(BaseSettings):
     dask_scheduler: str = Field("", pattern=r"^(((tcp|tls)://)?[\w.:\[\]-]+:\d{1,5})?$")
     seed: int = Field(0, ge=0, lt=2**32)
     report_language: Literal["es", "en"] = "es"
+    retention_days: int = Field(0, ge=0, le=36_500)
     threads: PositiveInt = os.cpu_count() or 1
     # Collection from X. Its token is no setting, because settings are recorded with each run.
     country: str = Field("CO", pattern="^([A-Za-z]{2})?$")

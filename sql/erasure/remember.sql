@@ -1,0 +1,9 @@
+-- Blocks the posts in `hits`, whose rows are in the view `candidates`.
+-- The words of copies and retweets are not added, or each would reach further than the last.
+create or replace temp table originals as
+from candidates semi join (from hits where cause in ('post', 'author')) using (post_key);
+
+insert into blocks (kind, mark, account_mark, handle_mark)
+(from blocks_of(originals) union select 'post', mark('post', post_key), null, null from hits)
+except
+select kind, mark, account_mark, handle_mark from blocks;

@@ -1,0 +1,161 @@
+"""The second step of an erasure: every file that may hold the posts is rewritten or deleted.
+
+A nightly run does it around its own work, so that it starts from the last topics and readers keep the last
+results until there are new ones. Whatever is older than that run goes when it ends, however it ends.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from trinos.database import attach
+from trinos.erasure.blocks import has_rows, open_for_erasure, sweep
+from trinos.erasure.spooled import clear_refused, drain_spool
+from trinos.progress import log
+from trinos.releases import current_release
+from trinos.sql import read_sql
+from trinos.warehouse import open_warehouse
+from trinos.workbench import purge
+from trinos.workspace import Workspace
+
+
+def unfinished(workspace: Workspace) -> Path:
+    """While this file exists, somebody has asked for an erasure that must not wait for the night."""
+    return workspace.home / "erasing"
+
+
+@contextmanager
+def erasing(home: Path, run_id: int | None) -> Iterator[None]:
+    """Finish the pending erasures around a run, which holds the run lock."""
+    workspace = Workspace(home)
+    pending = run_id is not None and _clear_workbench(workspace, run_id)
+    try:
+        yield
+    finally:
+        if pending:
+            _clear_files(workspace)
+
+
+def withdraw_results(workspace: Workspace) -> None:
+    """Take the pending posts from readers now, and leave the rest to a run that follows at once."""
+    with _between_runs(workspace):
+        if _clear_workbench(workspace):
+            _clear_releases(workspace, _clean_from(workspace))
+
+
+def finish_erasure(workspace: Workspace) -> None:
+    """Finish the pending erasures with no run. That leaves no results, and only a sketch of the topics."""
+    with _between_runs(workspace):
+        with open_for_erasure(workspace) as db:
+            sweep(db, "blocked")
+        if _clear_workbench(workspace):
+            _clear_files(workspace)
+        _mark_finished(workspace)
+
+
+@contextmanager
+def _between_runs(workspace: Workspace) -> Iterator[None]:
+    lock = FileLock(workspace.lock("run"))
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        log.info("Waiting for the run in this workspace to end")
+        held = lock.acquire()
+    with held:
+        yield
+
+
+def _clear_workbench(workspace: Workspace, run_id: int | None = None) -> bool:
+    """Make this run, or else the next, the first without the pending posts. False if there are none."""
+    with open_warehouse(workspace) as db:
+        if not has_rows(db, "pending_erasures"):
+            return False
+        fresh = db.sql("select distinct post_key from pending_erasures where run_id is null").to_arrow_table()
+    if len(fresh):
+        purge(workspace, fresh["post_key"].drop_null().to_numpy())
+        with open_warehouse(workspace) as db:
+            db.register("purged", fresh)
+            db.execute(read_sql("erasure/claim"), {"run_id": run_id, "published": current_release(workspace)})
+    return True
+
+
+def _clean_from(workspace: Workspace) -> int:
+    with open_warehouse(workspace) as db:
+        [(run_id,)] = db.execute("select max(run_id) from pending_erasures").fetchall()
+    return run_id
+
+
+def _clear_files(workspace: Workspace) -> None:
+    log.info("Clearing the files of erased posts")
+    clean_from = _clean_from(workspace)
+    _clear_releases(workspace, clean_from)
+    published = (current_release(workspace) or 0) >= clean_from
+    for path in _older(workspace.topic_models, clean_from):
+        path.unlink()
+    if not published:
+        with FileLock(workspace.lock("polarity")):
+            for path in workspace.models.glob(f"{workspace.polarity_model.stem}.*"):
+                path.unlink()
+    for folder in workspace.scratch.glob("*"):
+        # An import that holds the lock has emptied the folder itself.
+        with suppress(Timeout), FileLock(workspace.lock(f"scratch-{folder.name}"), blocking=False):
+            _delete(folder)
+    drain_spool(workspace)
+    clear_refused(workspace)
+    _rewrite_warehouse(workspace, clean_from)
+    _mark_finished(workspace)
+
+
+def _clear_releases(workspace: Workspace, clean_from: int) -> None:
+    for folder in _older(workspace.releases, clean_from):
+        _delete(folder)
+
+
+def _older(folder: Path, run_id: int) -> list[Path]:
+    """What runs before this one left in a folder, under their ids."""
+    return [path for path in folder.glob("[0-9]*") if path.stem.isdecimal() and int(path.stem) < run_id]
+
+
+def _delete(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _rewrite_warehouse(workspace: Workspace, clean_from: int) -> None:
+    """DuckDB leaves deleted rows in its file, so the rows that remain move to a new one."""
+    path = workspace.warehouse.resolve()
+    draft = path.with_name(f"{path.name}.new")
+    leftovers = [draft, Path(f"{draft}.wal"), Path(f"{path}.tmp")]
+    with open_warehouse(workspace) as db:
+        for leftover in leftovers:
+            _delete(leftover)
+        db.execute(read_sql("erasure/drop_profiles"), {"published": current_release(workspace)})
+        if has_rows(db, f"topic_profiles where run_id < {clean_from}"):
+            db.execute(read_sql("erasure/strip_profiles"), {"clean_from": clean_from})
+        [(name,)] = db.execute("select current_database()").fetchall()
+        try:
+            attach(db, draft, "draft")
+            db.execute(f'copy from database "{name}" to draft')
+            # Posts that were erased after the run began stay listed, for the next one.
+            db.execute("delete from draft.pending_erasures where run_id is not null")
+            db.execute("checkpoint draft; detach draft; checkpoint")
+            db.close()
+            shutil.copymode(path, draft)
+            with draft.open("r+b") as file:
+                os.fsync(file)
+            draft.replace(path)
+        finally:
+            for leftover in leftovers:
+                _delete(leftover)
+
+
+def _mark_finished(workspace: Workspace) -> None:
+    with open_warehouse(workspace) as db:
+        if not has_rows(db, "pending_erasures"):
+            unfinished(workspace).unlink(missing_ok=True)
