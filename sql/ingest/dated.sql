@@ -6,6 +6,8 @@ with joined as (
         case
             when contains("time", ':') and not contains(day_alone(created_at), ':')
                 then day_alone(created_at) || ' ' || regexp_extract("time", '\d\d?:\d\d.*')
+            when regexp_matches("time", '(?i)^\d\d?([.h]\d\d\b|\pZ?[ap]\.?\pZ?m)') and not contains(day_alone(created_at), ':')
+                then day_alone(created_at) || ' ' || "time"
             else created_at
         end as written
     from found
@@ -21,11 +23,16 @@ with spellings as (
     select distinct written from unread where common is null
 ),
 
+plain as (
+    select written, regexp_replace(lower(left(written, 100)), '[\pZ\s]+', ' ', 'g') as plain from spellings
+),
+
+clocked as (
+    select written, with_colons(plain) as clocked from plain
+),
+
 parts as (
-    select
-        written,
-        split_time(regexp_replace(lower(left(written, 100)), '[\pZ\s]+', ' ', 'g')) as parts
-    from spellings
+    select written, split_time(clocked) as parts from clocked
 ),
 
 measures as (

@@ -20,6 +20,16 @@ end;
 -- Spreadsheets and pandas write a day as its midnight.
 create macro day_alone(written) as regexp_replace(written, '[ T]0?0:00(:00)?$', '');
 
+-- 14.30 and 14h30 as 14:30, and 3 pm as 3:00 pm. A dotted time follows its date, which may be dotted too.
+create macro with_colons(written) as case
+    when regexp_matches(written, '(^|[^-+\d])\d\d?:\d\d') then written
+    else regexp_replace(regexp_replace(regexp_replace(
+        written, '(\d(?:t|,? (?:a las? |at |[-·] )?)\d\d?)[.h](\d\d(?:\.\d\d)?)($|[^\d.])', '\1:\2\3'),
+        '(:\d\d)\.(\d\d)', '\1:\2'),
+        '((?:^| )\d\d?) ?([ap]\.? ?m\b)', '\1:00 \2'
+    )
+end;
+
 create macro clock_pattern() as
     't?(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?\s?m\b\.?)?\s*'
     || '(z\b|utc|gmt|cot\b|[ecmp][sd]t\b|ces?t\b)?\s*(?:([+-])(\d\d?):?(\d\d)?(?:$|[^-/.\d]))?';

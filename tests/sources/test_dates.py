@@ -19,6 +19,12 @@ SPELLINGS = [
     "03-jun-21 17:43",
     "3/6/21 17:43",
     "03.06.2021 17:43:00",
+    "03.06.2021 17.43",
+    "03.06.21, 17.43.00",
+    "jueves 03.06.21 a las 5.43 p. m.",
+    "2021-06-03T22.43.00Z",
+    "3/6/2021 17h43",
+    "3 jun 2021 18.43 -04:00",
     "20210603174300",
     "1622760180",
     "1622760180000",
@@ -35,6 +41,15 @@ def test_every_spelling_gives_the_same_moment(store):
     store.load([["fecha", "texto"], *zip(SPELLINGS, SPELLINGS, strict=True)])
     read = store.sql("select text, created_at::varchar from posts")
     assert dict(read) == dict.fromkeys(SPELLINGS, "2021-06-03 22:43:00+00")
+
+
+def test_an_hour_alone_and_a_dotted_time_are_read_beside_the_day_or_apart(store):
+    times = ["3 pm", "3PM", "3\u00a0p.\u00a0m.", "15.00", "15h00"]
+    rows = [[f"15/06/2021 {time}", "", time] for time in times] + [
+        ["15.06.21", time, time + "."] for time in times
+    ]
+    store.load([["fecha", "hora", "texto"], *rows])
+    assert store.times() == ["2021-06-15 20:00:00"] * 10
 
 
 def test_a_day_alone_and_midnight_stay_in_their_local_month(store):
