@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -32,12 +32,25 @@ def list_files(folder: Path) -> Iterator[Path]:
 
 def digest_file(path: Path, size: int) -> str:
     """A digest of the first `size` bytes."""
-    digest = xxhash.xxh3_128()
+    return digest_starts(path, [size])[size]
+
+
+def digest_starts(path: Path, sizes: Iterable[int]) -> dict[int, str]:
+    """The same for several sizes, in one pass."""
+    digest, digests = xxhash.xxh3_128(), {}
     with path.open("rb", buffering=0) as file:
-        while block := file.read(min(size, 1 << 18)):
-            digest.update(block)
-            size -= len(block)
-    return digest.hexdigest()
+        for size in sorted(sizes):
+            while block := file.read(min(size - file.tell(), 1 << 18)):
+                digest.update(block)
+            digests[size] = digest.hexdigest()
+    return digests
+
+
+def is_mid_line(path: Path, size: int) -> bool:
+    """Whether the first `size` bytes end inside a line."""
+    with path.open("rb", buffering=0) as file:
+        file.seek(size - 1)
+        return file.read(1) != b"\n"
 
 
 def open_bytes(path: Path) -> BinaryIO:

@@ -12,7 +12,7 @@ from trinos.pseudonyms import load_key
 from trinos.settings import Settings
 from trinos.sources.files import READ_ERRORS, digest_file, list_files
 from trinos.sources.imports import FileReport, ImportOptions, Origin
-from trinos.sources.ledger import Source, earlier_report, merge_import, with_earlier_options
+from trinos.sources.ledger import Source, cut_copy_report, earlier_report, merge_import, with_earlier_options
 from trinos.sources.parsing import limit_resources, open_scratch, parse_file
 from trinos.warehouse import open_warehouse
 from trinos.workspace import Workspace
@@ -46,7 +46,7 @@ def ingest_file(
     with open_warehouse(workspace) as warehouse:
         key = load_key(workspace, warehouse)
         source = with_earlier_options(warehouse, source)
-        if earlier := earlier_report(warehouse, source):
+        if earlier := earlier_report(warehouse, source) or cut_copy_report(warehouse, source):
             return earlier
     with _explain_failures(path), open_scratch(workspace, origin, settings, key) as scratch:
         try:

@@ -1,11 +1,12 @@
 """The warehouse's side of an import: what was loaded before, and the merge."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trinos.database import Connection, transaction
-from trinos.sources.files import digest_file
+from trinos.sources.files import digest_file, digest_starts, is_mid_line
 from trinos.sources.imports import FileReport, ImportOptions, Origin, printable
 from trinos.sql import read_sql
 
@@ -53,18 +54,37 @@ def earlier_report(warehouse: Connection, source: Source) -> FileReport | None:
     return None
 
 
+def cut_copy_report(warehouse: Connection, source: Source) -> FileReport | None:
+    """The report for a file that is a loaded one cut inside a line, as a broken download leaves it."""
+    if not source.size or not is_mid_line(source.path, source.size):
+        return None
+    opening = min(source.size, 4096)
+    start = digest_file(source.path, opening)
+    for _, name, size, digest in _related_imports(warehouse, source):
+        whole = Path(name)
+        with suppress(OSError):  # It has been moved since, and cannot be compared.
+            if size > source.size and whole.is_file() and digest_file(whole, opening) == start:
+                wanted = {source.size: source.digest, size: digest}
+                if digest_starts(whole, wanted) == wanted:
+                    return FileReport(source.path, notes=[f"a cut copy of {name}, which is loaded"])
+    return None
+
+
 def _replaced_imports(warehouse: Connection, source: Source) -> list[int]:
-    """The imports that read this content with other options, or this file before it grew."""
-    earlier = warehouse.execute(
-        "select import_id, file_bytes, file_digest from imports "
-        "where replaced_by is null and (file_digest = ? or (file = ? and file_bytes < ?))",
-        [source.digest, source.name, source.size],
-    ).fetchall()
+    """The imports of this content with other options, of this file before it grew, or of a cut copy of it."""
+    related = _related_imports(warehouse, source)
+    starts = digest_starts(source.path, {size for _, _, size, _ in related if size < source.size})
     return [
         import_id
-        for import_id, size, digest in earlier
-        if digest == source.digest or digest == digest_file(source.path, size)
+        for import_id, name, size, digest in related
+        if digest == source.digest
+        or (digest == starts.get(size) and (name == source.name or is_mid_line(source.path, size)))
     ]
+
+
+def _related_imports(warehouse: Connection, source: Source) -> list[tuple[int, str, int, str]]:
+    file = {"digest": source.digest, "name": source.name}
+    return warehouse.execute(read_sql("ingest/related_imports"), file).fetchall()
 
 
 def merge_import(
