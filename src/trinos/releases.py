@@ -29,13 +29,16 @@ def new_release(workspace: Workspace, run_id: int) -> Iterator[Workspace]:
     for old in workspace.releases.glob("*"):
         if old.name not in keep:
             _remove(old)
-    folder.mkdir(parents=True, exist_ok=True)
-    yield Workspace(folder)
-
-    for file in folder.rglob("*"):
-        if file.is_file():
-            with file.open("r+b") as handle:
-                os.fsync(handle)
+    folder.mkdir(parents=True)
+    try:
+        yield Workspace(folder)
+        for file in folder.rglob("*"):
+            if file.is_file():
+                with file.open("r+b") as handle:
+                    os.fsync(handle)
+    except BaseException:
+        _remove(folder)  # On a full disk, collection needs the room.
+        raise
     for entry in folder.iterdir():
         _point(workspace.home / entry.name, Path(workspace.releases.name, "current", entry.name))
     _point(workspace.releases / "current", Path(folder.name))

@@ -1,7 +1,6 @@
 """A trained classifier, and its file."""
 
 import hashlib
-import zipfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from trinos.array_files import read_arrays, write_arrays
 from trinos.polarity.features import Features, Vocabulary
 from trinos.polarity.starter_data import CLASSES
 from trinos.text.tokens import Tokens
@@ -40,24 +40,19 @@ class Model:
 
 
 def save_model(model: Model, path: Path) -> None:
-    """Replace the file in one step. One writer at a time."""
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
-        weights = {"word_weights": model.word_weights, "mood_weights": model.mood_weights}
-        np.savez(file, allow_pickle=False, version=_version(), **vars(model.vocabulary), **weights)
-    partial.replace(path)
+    weights = {"word_weights": model.word_weights, "mood_weights": model.mood_weights}
+    write_arrays(path, version=_version(), **vars(model.vocabulary), **weights)
 
 
 def load_model(path: Path) -> Model | None:
     """None if the file is missing, damaged or from another version: it can be made again from the labels."""
+    arrays = read_arrays(path)
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            if arrays["version"] != _version():
-                return None
-            vocabulary = Vocabulary(arrays["stems"], arrays["pairs"], arrays["names"])
-            return Model(vocabulary, arrays["word_weights"], arrays["mood_weights"])
-    except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile):
+        if arrays["version"] != _version():
+            return None
+        vocabulary = Vocabulary(arrays["stems"], arrays["pairs"], arrays["names"])
+        return Model(vocabulary, arrays["word_weights"], arrays["mood_weights"])
+    except KeyError:
         return None
 
 
