@@ -1,4 +1,4 @@
--- One row per stored post. Key: post_id.
+-- One row per stored post that is not hidden. Key: post_id.
 create table results.posts as
 select
     -- Files often number their rows from 1, so different posts can arrive with one id.
@@ -24,7 +24,7 @@ left join post_polarity using (position)
 left join post_topics using (position)
 order by created_at, post_key;
 
-comment on table results.posts is 'One row per stored post. Private: it holds what people wrote.';
+comment on table results.posts is 'One row per stored post that is not hidden. Private: it holds what people wrote.';
 comment on column results.posts.post_id is 'The source''s id, with a suffix if different posts came with the same one.';
 comment on column results.posts.created_at is 'When it was posted.';
 comment on column results.posts.month is 'First day of the month, in the workspace''s time zone.';

@@ -1,6 +1,7 @@
 -- One row: the workspace at a glance.
 select
     (select count(*) from posts) as posts,
+    (select count(*) from posts semi join hidden_posts using (post_key)) as hidden,
     (select count(*) from quarantine) as quarantined,
     (select strftime(min(created_at), '%Y-%m-%dT%H:%M:%SZ') from posts) as first_post,
     (select strftime(max(created_at), '%Y-%m-%dT%H:%M:%SZ') from posts) as last_post,
@@ -15,4 +16,5 @@ select
         }, run_id)
         from runs
     ) as last_run,
-    (select strftime(max(finished_at), '%Y-%m-%dT%H:%M:%SZ') from runs where status = 'published') as published_at
+    (select strftime(max(finished_at), '%Y-%m-%dT%H:%M:%SZ') from runs where status = 'published') as published_at,
+    (select coalesce(list(stopped_checks order by imported), []) from stopped_checks) as stopped_checks
