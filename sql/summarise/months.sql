@@ -10,17 +10,24 @@ with months as (
     group by month
 ),
 
+days as (
+    select month, day, count(*) filter (origin = 'file') as imported, count(*) filter (origin <> 'file') as collected
+    from clean_posts
+    join stored_posts using (post_key)
+    group by month, day
+),
+
 stretches as (
     -- What was left out on purpose is part of the sample, so only gaps are missing.
     select timezone($timezone, started_at) as began, timezone($timezone, ended_at) as ended
     from collection_periods
     where kind <> 'gap'
     union all
-    -- A file does not say when it was collected: a day with posts counts whole.
-    select distinct day::timestamp, day + interval 1 day
-    from clean_posts
-    join stored_posts using (post_key)
-    where origin = 'file'
+    -- A file does not say when it was collected: a day with posts counts whole. Beside collected days,
+    -- it needs half of their usual posts, or one stray post would fill a day that the stream missed.
+    select day::timestamp, day + interval 1 day
+    from days
+    qualify imported >= coalesce(median(nullif(collected, 0)) over (partition by month) / 2, 1)
 ),
 
 clipped as (

@@ -13,6 +13,17 @@ def at(month, day):
     return datetime(2023, month, day, tzinfo=ZoneInfo("America/Bogota")).timestamp()
 
 
+@pytest.mark.parametrize(("daily_imports", "coverage"), [(1, 0.5), (3, 1)])
+def test_stray_imported_posts_do_not_fill_the_days_that_collection_missed(
+    collector, x, workspace, daily_imports, coverage
+):
+    x.archive = [x_post(at(6, day) + 3600) for day in range(1, 16) for _ in range(6)]
+    collector.backfill(date(2023, 6, 1), date(2023, 6, 15))
+    days = [day for day in range(16, 31) for _ in range(daily_imports)]
+    run(workspace, [post(created_at=f"2023-06-{day}T12:00:00Z") for day in days])
+    assert query(workspace, "select coverage, partial from month_polarity") == [(coverage, coverage < 1)]
+
+
 def test_coverage_is_time_accounted_for_or_days_with_posts(collector, x, workspace):
     x.archive = [x_post(at(month, 15) + 3600) for month in (4, 6, 9)]
     for month in (4, 6, 9):
