@@ -13,7 +13,7 @@ _SEAL = "seal.json"
 
 @contextmanager
 def sealed_work(workspace: Workspace) -> Iterator[None]:
-    """Surround a run, under its lock. After a kill, a failure or a change to its files, work/ starts empty.
+    """Surround any change to work/, under the run lock. After a kill, a failure or damage, it starts empty.
 
     Damage that leaves a file's size and time alone fails one run, on DuckDB's checksums, and goes with it.
     """
@@ -22,6 +22,7 @@ def sealed_work(workspace: Workspace) -> Iterator[None]:
         seal.unlink()
     else:
         shutil.rmtree(workspace.work, ignore_errors=True)
+    workspace.work.mkdir(exist_ok=True)
     try:
         yield
     except Blocked:

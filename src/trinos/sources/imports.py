@@ -70,7 +70,7 @@ class FileReport:
             f"quarantined {sum(self.quarantined.values())}" + (f" ({reasons})" if reasons else ""),
         ]
         rare = {
-            "deleted or edited": self.deleted,
+            "deleted, edited, forgotten or expired": self.deleted,
             "notices": self.notices,
             "stored posts removed": self.removed,
         }

@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from trinos.erasure.screening import prepare_screening
 from trinos.errors import TrinosError
 from trinos.pseudonyms import load_key
 from trinos.settings import Settings
@@ -45,6 +46,7 @@ def ingest_file(
         return _unreadable(path, error)
     with open_warehouse(workspace) as warehouse:
         key = load_key(workspace, warehouse)
+        prepare_screening(warehouse, key, settings)
         source = with_earlier_options(warehouse, source)
         if earlier := earlier_report(warehouse, source) or cut_copy_report(warehouse, source):
             return earlier
@@ -57,6 +59,7 @@ def ingest_file(
             return _unreadable(path, error)
         with open_warehouse(workspace) as warehouse:
             limit_resources(warehouse, settings)
+            prepare_screening(warehouse, key, settings)
             # Another command may have loaded the file meanwhile.
             return earlier_report(warehouse, source) or merge_import(warehouse, scratch, source, report)
 

@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trinos.database import Connection, transaction
+<<<<<<< ours
 from trinos.sources.files import digest_file, digest_starts, is_mid_line
+=======
+from trinos.erasure.screening import screen_import
+from trinos.sources.files import digest_file
+>>>>>>> theirs
 from trinos.sources.imports import FileReport, ImportOptions, Origin, printable
 from trinos.sql import read_sql
 
@@ -109,6 +114,7 @@ def merge_import(
         *(source.options.collection, source.origin, import_id),
     )
     with transaction(warehouse):
+        screened = screen_import(warehouse)
         if replaced:
             warehouse.execute(read_sql("ingest/retire"))
             report.notes.append("replaces its earlier import")
@@ -119,6 +125,7 @@ def merge_import(
             *(import_id, source.name),
         )
         [(new, deleted, removed)] = warehouse.execute("from outcome").fetchall()
+        deleted += screened
         report = replace(report, new=new, deleted=deleted, removed=removed)
         counts = [report.read, new, report.repeated, sum(report.quarantined.values()), deleted, removed]
         warehouse.execute(
