@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from trinos.errors import TrinosError
+from trinos.permissions import make_private
 
 
 @dataclass(frozen=True)
@@ -14,10 +15,22 @@ class Workspace:
         """Make the folder if it is missing, for its owner alone: it holds other people's words."""
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._refuse_foreign_folders()
+            places = [getattr(self, name) for name, kind in vars(Workspace).items() if type(kind) is property]
+            make_private(self.home, [*places, self.lock("run")])
         except OSError as error:
             raise TrinosError(
                 f"{self.home}: cannot be a workspace ({error.strerror}). Name another folder with --home."
             ) from error
+
+    def _refuse_foreign_folders(self) -> None:
+        """Trinos empties or replaces these, so they must be of its own making."""
+        for folder in (self.work, self.scratch, self.releases, self.models, self.public):
+            if any(folder.glob("*")) and not (self.warehouse.exists() or self.lock("run").parent.exists()):
+                raise TrinosError(
+                    f"{self.home}: cannot be a workspace, because Trinos would overwrite the folder "
+                    f"{folder.name} in it. Name a new folder with --home."
+                )
 
     @property
     def settings(self) -> Path:
