@@ -1,7 +1,7 @@
 -- One row per run so far. Key: run_id.
 create table results.runs as
-select run_id, started_at, finished_at, status, message, posts_analysed, k, settings, version,
-    libraries, fingerprint
+select run_id, started_at, finished_at, status, message, posts_analysed, k, full_sweep,
+    (settings ->> 'seed')::bigint as seed, settings, version, libraries, fingerprint
 from runs
 order by run_id;
 
@@ -13,6 +13,8 @@ comment on column results.runs.status is 'published, blocked, failed or interrup
 comment on column results.runs.message is 'Why it did not publish, or why it has no topics.';
 comment on column results.runs.posts_analysed is 'Posts that counted.';
 comment on column results.runs.k is 'The number of topics.';
+comment on column results.runs.full_sweep is 'Whether a full sweep was asked for.';
+comment on column results.runs.seed is 'The seed of its random choices.';
 comment on column results.runs.settings is 'The settings in force, as JSON.';
 comment on column results.runs.version is 'The version of Trinos.';
 comment on column results.runs.libraries is 'The versions of Python and of the libraries, as JSON.';
