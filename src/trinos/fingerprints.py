@@ -50,7 +50,8 @@ def output_fingerprint(warehouse: Connection, workspace: Workspace) -> str:
         for path in paths
         if path.is_file() and path.suffix != ".wal"
     }
-    return _digest(_tables(warehouse, written_by_runs=True), sizes)
+    # A restored workspace has no workbench, and `trinos labels sample` draws from it.
+    return _digest(_tables(warehouse, written_by_runs=True), sizes, workspace.term_counts.exists())
 
 
 def _tables(warehouse: Connection, *, written_by_runs: bool) -> dict[str, object]:

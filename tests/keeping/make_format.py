@@ -80,5 +80,7 @@ if __name__ == "__main__":
         patch("trinos.tasks.publish.vega_script", return_value=""),
     ):
         fill(Workspace(Path(folder, "home")))
-        with tarfile.open(Path(__file__).parent / f"formats/invented_{number}.tar.xz", "x:xz", preset=9) as archive:
+        with tarfile.open(
+            Path(__file__).parent / f"formats/invented_{number}.tar.xz", "x:xz", preset=9
+        ) as archive:
             archive.add(Path(folder, "home"), "home", filter=impersonal)

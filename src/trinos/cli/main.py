@@ -7,7 +7,7 @@ import sys
 import duckdb
 import typer
 
-from trinos.cli import classify, collect, ingest, labels, run, serve, similar, sql, status, topics
+from trinos.cli import backup, classify, collect, ingest, labels, run, serve, similar, sql, status, topics
 from trinos.errors import TrinosError
 from trinos.progress import log
 
@@ -27,6 +27,7 @@ for command in (
     serve.serve,
     sql.sql,
     status.status,
+    backup.backup,
     classify.classify,
     similar.similar,
 ):
