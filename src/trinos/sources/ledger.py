@@ -6,12 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trinos.database import Connection, transaction
-<<<<<<< ours
-from trinos.sources.files import digest_file, digest_starts, is_mid_line
-=======
 from trinos.erasure.screening import screen_import
-from trinos.sources.files import digest_file
->>>>>>> theirs
+from trinos.sources.files import digest_file, digest_starts, is_mid_line
 from trinos.sources.imports import FileReport, ImportOptions, Origin, printable
 from trinos.sql import read_sql
 
