@@ -12,6 +12,7 @@ import xxhash
 
 from trinos.database import Connection
 from trinos.settings import Settings
+from trinos.sources.files import digest_file
 from trinos.sql import read_sql
 from trinos.workspace import Workspace
 
@@ -42,16 +43,16 @@ def input_fingerprint(warehouse: Connection, settings: Settings) -> str:
 
 
 def output_fingerprint(warehouse: Connection, workspace: Workspace) -> str:
-    """The tables that runs write, and the names and sizes of the models and of what readers see."""
+    """The tables that runs write, and the names and content of the models and of what readers see."""
     release = [workspace.home / entry.name for entry in workspace.releases.glob("current/*")]
     paths = [path for top in (*release, workspace.models) for path in (top, *top.rglob("*"))]
-    sizes = {
-        str(path.relative_to(workspace.home)): path.stat().st_size
+    contents = {
+        str(path.relative_to(workspace.home)): digest_file(path, path.stat().st_size)
         for path in paths
         if path.is_file() and path.suffix != ".wal"
     }
     # A restored workspace has no workbench, and `trinos labels sample` draws from it.
-    return _digest(_tables(warehouse, written_by_runs=True), sizes, workspace.term_counts.exists())
+    return _digest(_tables(warehouse, written_by_runs=True), contents, workspace.term_counts.exists())
 
 
 def _tables(warehouse: Connection, *, written_by_runs: bool) -> dict[str, object]:

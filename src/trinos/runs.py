@@ -10,12 +10,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from trinos.errors import Blocked
+from trinos.file_faults import explain_file_faults
 from trinos.fingerprints import input_fingerprint, library_versions, output_fingerprint
 from trinos.progress import log
 from trinos.releases import current_release
 from trinos.settings import load_settings
 from trinos.sql import read_sql
 from trinos.warehouse import open_warehouse
+from trinos.work_seal import sealed_work
 from trinos.workspace import Workspace
 
 
@@ -39,7 +41,8 @@ def recorded_run(home: Path, full_sweep: bool = False, due: datetime | None = No
             yield None
             return
         try:
-            yield run_id
+            with sealed_work(workspace), explain_file_faults():
+                yield run_id
         except Exception as error:
             _close(workspace, "blocked" if isinstance(error, Blocked) else "failed", str(error))
             raise

@@ -9,6 +9,7 @@ import typer
 
 from trinos.cli import backup, classify, collect, ingest, labels, run, serve, similar, sql, status, topics
 from trinos.errors import TrinosError
+from trinos.file_faults import explain_file_faults
 from trinos.progress import log
 
 app = typer.Typer(
@@ -44,6 +45,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        app()
+        with explain_file_faults():
+            app()
     except (TrinosError, OSError, duckdb.OperationalError) as error:
         sys.exit(f"Error: {error}")
