@@ -10,16 +10,8 @@ from prefect.states import Completed
 from trinos.erasure.finishing import erasing
 from trinos.runs import recorded_run
 from trinos.tasks.artifacts import leave_artifacts
-from trinos.tasks.clean import clean_posts
 from trinos.tasks.collect import load_spool
 from trinos.tasks.erase import erase_what_is_due
-from trinos.tasks.polarity import train_polarity
-from trinos.tasks.publish import publish
-from trinos.tasks.quality import check_posts, check_summaries
-from trinos.tasks.summarise import summarise
-from trinos.tasks.terms import count_terms
-from trinos.tasks.topics import train_topics
-from trinos.tasks.trends import find_trends
 
 
 @flow
@@ -35,6 +27,16 @@ def nightly(home: Path, full_sweep: bool = False) -> State[None] | None:
     with recorded_run(home, full_sweep, _due()) as run_id, erasing(home, run_id), leave_artifacts(home):
         if run_id is None:
             return Completed(name="Skipped", message="The published results are up to date.")
+        # These take seconds to import, which a skipped run and `trinos serve` itself are spared.
+        from trinos.tasks.clean import clean_posts
+        from trinos.tasks.polarity import train_polarity
+        from trinos.tasks.publish import publish
+        from trinos.tasks.quality import check_posts, check_summaries
+        from trinos.tasks.summarise import summarise
+        from trinos.tasks.terms import count_terms
+        from trinos.tasks.topics import train_topics
+        from trinos.tasks.trends import find_trends
+
         clean_posts(home)
         check_posts(home)
         count_terms(home)

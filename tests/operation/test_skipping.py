@@ -93,7 +93,7 @@ def test_a_run_after_one_that_failed_is_never_skipped(workspace):
 
 
 def test_posts_that_arrive_during_a_run_are_new_to_the_next(workspace):
-    with patch("trinos.flows.nightly.check_summaries", lambda home: load(workspace, [post()])):
+    with patch("trinos.tasks.quality.check_summaries", lambda home: load(workspace, [post()])):
         run(workspace, full_sweep=True)
     assert starts(workspace)
 

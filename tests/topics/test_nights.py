@@ -87,7 +87,7 @@ def test_a_new_theme_is_born_and_all_ids_and_names_outlive_it_and_the_full_sweep
 
 @pytest.mark.parametrize("fault", [Blocked("no"), KeyboardInterrupt()])
 def test_a_run_that_does_not_publish_leaves_no_mark(first, workspace, fault):
-    with patch("trinos.flows.nightly.check_summaries", side_effect=fault), pytest.raises(type(fault)):
+    with patch("trinos.tasks.quality.check_summaries", side_effect=fault), pytest.raises(type(fault)):
         run(workspace, posts_on([VOLCANO], 30))
     with pytest.raises(TrinosError, match="no topic"):
         topics(workspace, "name", len(query(first, "from topics")) + 1, "Volcán")

@@ -19,7 +19,6 @@ from trinos.progress import log
 from trinos.releases import current_release
 from trinos.sql import read_sql
 from trinos.warehouse import open_warehouse
-from trinos.workbench import purge
 from trinos.workspace import Workspace
 
 
@@ -76,6 +75,8 @@ def _clear_workbench(workspace: Workspace, run_id: int | None = None) -> bool:
             return False
         fresh = db.sql("select distinct post_key from pending_erasures where run_id is null").to_arrow_table()
     if len(fresh):
+        from trinos.workbench import purge  # A run that is skipped is spared its imports.
+
         purge(workspace, fresh["post_key"].drop_null().to_numpy())
         with open_warehouse(workspace) as db:
             db.register("purged", fresh)
