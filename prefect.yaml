@@ -40,6 +40,13 @@ deployments:
       - {slug: weekly, cron: "0 4 * * 0", timezone: America/Bogota}
 
   - <<: *common
+    name: compliance
+    description: Erase the collected posts that X reports as deleted, and hide those out of sight. Skipped without a token.
+    entrypoint: trinos.flows.compliance.compliance
+    schedules:
+      - {slug: daily, cron: "10 0 * * *", timezone: America/Bogota}
+
+  - <<: *common
     name: inbox
     description: Load the files that are new or changed in the workspace's inbox folder.
     entrypoint: trinos.flows.inbox.inbox

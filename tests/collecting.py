@@ -8,6 +8,7 @@ from pydantic import SecretStr
 
 from trinos.collection.api import Api
 from trinos.collection.clock import Clock
+from trinos.collection.compliance import check_compliance
 from trinos.collection.meter import Meter
 from trinos.collection.periods import read_periods
 from trinos.collection.searching import search_posts
@@ -54,6 +55,10 @@ class Collector:
     def backfill(self, start=None, end=None, max_posts=None):
         api, settings = Api(self.x.url, SecretStr(TOKEN)), load_settings(self.workspace)
         return search_posts(self.workspace, settings, api, start, end, max_posts, self.clock)
+
+    def comply(self, imported=False, confirm=None):
+        api, settings = Api(self.x.url, SecretStr(TOKEN)), load_settings(self.workspace)
+        return check_compliance(self.workspace, settings, api, imported, confirm, self.clock)
 
     def stored(self, columns="post_id"):
         return stored(self.workspace, columns)

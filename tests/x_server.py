@@ -1,6 +1,6 @@
 """A stand-in for X's API v2 on loopback, written from X's documents. Its posts are invented.
 
-Add an endpoint by putting a function in `XServer.routes`.
+Compliance jobs are in x_compliance.py. Add an endpoint by putting a function in `XServer.routes`.
 """
 
 import itertools
@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
+
+from x_compliance import ComplianceJobs
 
 TOKEN = "AAAA%2Finvented-token-for-tests"
 STREAM, RULES = "/2/tweets/search/stream", "/2/tweets/search/stream/rules"
@@ -87,13 +89,16 @@ class XServer(ThreadingHTTPServer):
             ("GET", RECENT): self._search,
             ("GET", ARCHIVE): self._search,
         }
+        self.compliance = ComplianceJobs(self)
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        self.compliance.storage.start()
         return self
 
     def __exit__(self, *_):
         self.stopped.set()
+        self.compliance.storage.stop()
         self.shutdown()
         self.server_close()
 
@@ -174,7 +179,8 @@ class _Handler(BaseHTTPRequestHandler):
         server, address = self.server, urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         query = dict(parse_qsl(address.query))
-        request = Request(self.command, address.path, query, body and json.loads(body), server.now())
+        parsed = json.loads(body) if self.command == "POST" else None
+        request = Request(self.command, address.path, query, parsed, server.now())
         server.requests.append(request)
         planned = server.answers.get(request.path)
         with suppress(ConnectionError):
@@ -188,16 +194,19 @@ class _Handler(BaseHTTPRequestHandler):
                 self._stream(server.scripts.pop(0) if server.scripts else [], query)
             elif route := server.routes.get((request.method, request.path)):
                 self._answer(*route(request))
+            elif request.path.endswith(("/upload", "/download")):
+                kind = self.headers["Content-Type"]
+                self._answer(*server.compliance.serve_file(self.command, self.path, kind, body))
             else:
                 self._answer(*problem(404, "Not found"))
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_GET
 
     def _answer(self, status, body, headers=None):
         if status == DROP:
             self.close_connection = True
             return
-        content = json.dumps(body, indent=1).encode()
+        content = body if isinstance(body, bytes) else json.dumps(body, indent=1).encode()
         self.send_response(status)
         for name, value in {"Content-Length": len(content), **(headers or {})}.items():
             self.send_header(name.replace("_", "-"), str(value))

@@ -57,8 +57,9 @@ def test_the_server_is_private(served):
 def test_with_no_token_streaming_is_off_and_the_rest_is_served(served):
     assert "Streaming  off" in served.banner
     scheduled = {found["name"] for found in served.api("/deployments/filter") if found["schedules"]}
-    assert scheduled >= {"nightly", "weekly-sweep", "inbox"}
+    assert scheduled >= {"nightly", "weekly-sweep", "inbox", "compliance"}
     assert not scheduled & {"stream", "backfill"}
+    assert served.api.ended(served.api.start("compliance"))["name"] == "Skipped"
 
 
 def test_a_served_workspace_and_a_taken_port_are_explained(served, workspace):
@@ -122,6 +123,7 @@ def test_a_killed_serve_takes_its_stream_along_and_starts_again(workspace):
 def test_a_pause_outlasts_a_start_without_a_token_and_a_secret_block_is_one(workspace):
     with XServer() as x:
         with serving(workspace, TRINOS_X_BEARER_TOKEN="revoked", TRINOS_X_API_URL=x.url) as served:
+            assert "Streaming  failing" in served.banner and "X answered 401" in served.banner
             stream = served.api.deployment("stream")
             served.api(
                 f"/deployments/{stream['id']}/schedules/{stream['schedules'][0]['id']}", "PATCH", active=False

@@ -1,4 +1,4 @@
-"""`trinos stream` and `trinos backfill`."""
+"""The commands that talk to X: `trinos stream`, `trinos backfill` and `trinos compliance`."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from trinos.cli.options import DEFAULT_HOME, Home
+from trinos.errors import TrinosError
 from trinos.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -81,15 +82,57 @@ def backfill(
         flow(workspace.home, first, last, max_posts)
 
 
+def compliance(
+    home: Home = DEFAULT_HOME,
+    imported: Annotated[
+        bool, typer.Option("--imported", help="Also ask about the posts from files that have an exact X id.")
+    ] = False,
+    confirm: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Let a check that stopped at over 20% go ahead, once.")
+    ] = None,
+) -> None:
+    """Ask X about the collected posts. Erase the deleted ones, and hide the protected or suspended.
+
+    If any post changes, the results are published again.
+
+    Example: trinos compliance --imported
+    """
+    from trinos.cli.prefect_api import prefect_api
+    from trinos.collection.confirmation import confirmed_removal
+    from trinos.settings import load_settings
+    from trinos.warehouse import open_warehouse
+
+    workspace = Workspace(home.absolute())
+    load_settings(workspace)
+    if not workspace.warehouse.exists():
+        raise TrinosError(f"{home} has no posts to ask X about. Name another workspace with --home.")
+    with open_warehouse(workspace) as db:
+        if confirm is not None and not confirmed_removal(db, confirm):
+            raise TrinosError("No stopped check has that code. `trinos status` shows any that is waiting.")
+    _check_token(workspace)
+    with prefect_api(workspace):
+        from trinos.flows.compliance import compliance as flow
+
+        state = flow(workspace.home, imported, confirm, return_state=True)
+        state.result()
+        if state.name == "Skipped":
+            raise TrinosError(state.message)
+
+
 def _check_ready(workspace: Workspace, origin: "Origin") -> None:
     """Fail now on what would otherwise cost the wait for Prefect."""
+    from trinos.collection.loading import sole_collector
+
+    _check_token(workspace)
+    with sole_collector(workspace, origin):
+        pass
+
+
+def _check_token(workspace: Workspace) -> None:
     from trinos.cli.local_server import served_api
     from trinos.cli.prefect_api import configured_api
-    from trinos.collection.loading import sole_collector
     from trinos.collection.token import checked_token, environment_token
 
     # Only a server that outlives this command can hold a Secret block.
     if environment_token() or not ((workspace.home.exists() and served_api(workspace)) or configured_api()):
         checked_token(environment_token())
-    with sole_collector(workspace, origin):
-        pass

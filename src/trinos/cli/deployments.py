@@ -9,7 +9,6 @@ from typing import Any
 from uuid import UUID
 
 import yaml
-from prefect.blocks.system import Secret
 from prefect.client.orchestration import PrefectClient, get_client
 from prefect.client.schemas.filters import FlowRunFilter
 from prefect.deployments.runner import RunnerDeployment
@@ -22,7 +21,8 @@ from prefect.utilities.templating import apply_values
 
 import trinos.flows
 from trinos.cli.options import DEFAULT_HOME
-from trinos.collection.token import TOKEN_BLOCK, TOKEN_VARIABLE, environment_token
+from trinos.collection.token import TOKEN_VARIABLE
+from trinos.flows.readiness import has_token, token_trouble
 from trinos.workspace import Workspace
 
 # Beside the flows folder, in a checkout and in an installed package alike.
@@ -45,20 +45,20 @@ async def _serve(workspace: Workspace, announce: Callable[[str], None], stop: th
     runner = Runner("trinos", pause_on_shutdown=False)
     async with get_client() as client:
         await _close_abandoned_runs(client)
-        has_token = await _has_token()
-        streaming = "on" if has_token else f"off: no token. Set {TOKEN_VARIABLE} and start again to collect."
+        can_collect = await asyncio.to_thread(has_token)
+        streaming = f"off: no token. Set {TOKEN_VARIABLE} and start again to collect."
         paused = {known.name for known in await client.read_deployments() if known.paused}
         for entry in yaml.safe_load(PREFECT_YAML.read_bytes())["deployments"]:
             tags = entry.get("tags", [])
             deployment = _deployment(entry, workspace)
             deployment.paused = entry["name"] in paused
             deployment_id = await runner.aadd_deployment(deployment)
-            if "needs-token" in tags and not has_token:
+            if "needs-token" in tags and not can_collect:
                 for schedule in await client.read_deployment_schedules(deployment_id):
                     if schedule.active:  # A paused one stays, or the next start would make it anew, active.
                         await client.delete_deployment_schedule(deployment_id, schedule.id)
-            elif "always-on" in tags and not await _start_now(client, deployment_id):
-                streaming = "off: paused. Resume the stream deployment and its schedule in the UI to collect."
+            elif "always-on" in tags:
+                streaming = await _start_now(client, deployment_id, workspace)
     running = asyncio.create_task(runner.start())
     while not (runner.started or running.done()):
         await asyncio.sleep(0.05)
@@ -82,20 +82,17 @@ def _deployment(entry: dict[str, Any], workspace: Workspace) -> RunnerDeployment
     )
 
 
-async def _has_token() -> bool:
-    try:
-        return bool(environment_token() or await Secret.aload(TOKEN_BLOCK))
-    except ValueError:
-        return False
+async def _start_now(client: PrefectClient, deployment_id: UUID, workspace: Workspace) -> str:
+    """Without waiting for the schedule, unless the user has paused it: collection costs money.
 
-
-async def _start_now(client: PrefectClient, deployment_id: UUID) -> bool:
-    """Without waiting for the schedule. False if the user has paused it: collection costs money."""
+    Returns how streaming stands.
+    """
     deployment = await client.read_deployment(deployment_id)
     if deployment.paused or not any(schedule.active for schedule in deployment.schedules):
-        return False
+        return "off: paused. Resume the stream deployment and its schedule in the UI to collect."
     await client.create_flow_run_from_deployment(deployment_id)
-    return True
+    trouble = await asyncio.to_thread(token_trouble, workspace.home)
+    return f"failing, and will be tried again: {trouble}" if trouble else "on: X accepts the token."
 
 
 async def _close_abandoned_runs(client: PrefectClient) -> None:

@@ -42,22 +42,27 @@ class Api:
     def session(self) -> Session:
         return Session(self.url, self.token)
 
+    def check_token(self) -> None:
+        """Raise unless X accepts the token. It costs nothing."""
+        with self.session() as session:
+            session.get("/2/tweets/search/stream/rules", timeout=10)
+
     def set_rule(self, value: str) -> set[RuleKey]:
         """Make this our only stream rule. Returns the app's other rules, which are left alone."""
         client = tweepy.StreamingClient("", return_type=requests.Response)
         with self.session() as client.session:
-            rules = _answer(client.get_rules()).get("data") or []
+            rules = json_answer(client.get_rules()).get("data") or []
             others = [rule for rule in rules if rule["value"] != value]
             # Add before deleting: with no rule at all, an open stream would miss posts.
             if len(others) == len(rules):
-                added = _answer(client.add_rules(tweepy.StreamRule(value, RULE_TAG)))
+                added = json_answer(client.add_rules(tweepy.StreamRule(value, RULE_TAG)))
                 if added.get("errors") and not added.get("data"):
                     raise TrinosError(
                         f"X rejected the rule {value} ({client.session.explain(added)}). "
                         "Check country, language, keywords and areas in trinos.toml."
                     )
             stale = [rule["id"] for rule in others if rule.get("tag") == RULE_TAG]
-            if stale and (deleted := _answer(client.delete_rules(stale))).get("errors"):
+            if stale and (deleted := json_answer(client.delete_rules(stale))).get("errors"):
                 raise Setback("server", f"X kept an old rule ({client.session.explain(deleted)})")
         return {rule_key(rule) for rule in others if rule.get("tag") != RULE_TAG}
 
@@ -73,7 +78,7 @@ class Api:
                 next_token=token,
                 **FIELDS,
             )
-        answer = _answer(response)
+        answer = json_answer(response)
         posts = answer.get("data") or []
         if not posts and (answer.get("errors") or "meta" not in answer):
             raise Setback("server", f"X's search failed ({client.session.explain(answer)})")
@@ -92,7 +97,7 @@ def rule_key(rule: dict[str, Any]) -> RuleKey:
     return str(rule.get("id")), rule.get("tag") or ""
 
 
-def _answer(response: requests.Response) -> dict[str, Any]:
+def json_answer(response: requests.Response) -> dict[str, Any]:
     try:
         return dict(response.json())
     except (ValueError, TypeError):

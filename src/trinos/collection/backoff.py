@@ -46,7 +46,7 @@ class Backoff:
         waits, failures = self.waits[setback.kind], self._failures[setback.kind]
         if failures >= len(waits):
             raise TrinosError(
-                f"Gave up on X after {failures + 1} tries: {setback}. What was collected is kept; "
+                f"Gave up on X after {failures + 1} tries: {setback}. What is stored is kept; "
                 "run the command again when X can be reached."
             )
         self._failures[setback.kind] += 1

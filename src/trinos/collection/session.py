@@ -30,7 +30,7 @@ class Session(requests.Session):
 
     def request(self, method: str, url: str, **options: Any) -> requests.Response:  # type: ignore[override]
         """A successful response, else a Setback or a TrinosError."""
-        options |= {"auth": self._sign, "allow_redirects": False}
+        options |= {"auth": self.sign, "allow_redirects": False}
         options.setdefault("timeout", REQUEST_SECONDS)
         try:
             response = super().request(method, self._url + urlsplit(url).path, **options)
@@ -56,8 +56,11 @@ class Session(requests.Session):
         line = "; ".join(dict.fromkeys(words)).replace(self._token.get_secret_value(), "(the token)")
         return "".join(filter(str.isprintable, line))[:400].rstrip(".") or "no reason given"
 
-    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        request.headers["Authorization"] = f"Bearer {self._token.get_secret_value()}"
+    def sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        """Add the token, if the request goes to exactly X's scheme, host and port."""
+        home = urlsplit(requests.Request("GET", self._url).prepare().url or "")
+        if str(request.url).startswith(f"{home.scheme}://{home.netloc}/"):
+            request.headers["Authorization"] = f"Bearer {self._token.get_secret_value()}"
         return request
 
     def _failure(self, response: requests.Response) -> Exception:
@@ -71,7 +74,9 @@ class Session(requests.Session):
             return TrinosError(f"{cause}. {_ADVICE[402]}")
         if status in _PASSING or status >= 500:
             return Setback(_PASSING.get(status, "server"), cause, reset_at=reset_time(response))
-        return TrinosError(f"{cause}. {_ADVICE.get(status, 'Check the setting x_api_url.')}")
+        # Only the search and the stream take a rule.
+        advice = _ADVICE.get(status) if status != 400 or "/tweets/search/" in response.url else None
+        return TrinosError(f"{cause}. {advice or 'Check the setting x_api_url.'}")
 
 
 def reset_time(response: requests.Response) -> float | None:
