@@ -74,7 +74,6 @@ def test_a_run_uses_the_server_in_the_users_profile(api, workspace, tmp_path):
     status, output = command("trinos", "run", "--home", workspace.home, tmp_path / "notes.csv", **user)
     assert (status, output.splitlines()[-1]) == (1, "Error: No file could be loaded, so nothing was run.")
     assert api("/flow_runs/count", flows={"name": {"any_": ["ingest"]}}) == 1
-    assert not workspace.prefect.exists()
 
 
 @pytest.mark.parametrize("cause", ["cannot be reached", "refused the login"])

@@ -24,15 +24,14 @@ def run(workspace, tmp_path):
     return lambda **environment: started("trinos", "run", "--home", workspace.home, posts, **environment)
 
 
-def test_after_a_kill_in_the_first_migration_two_commands_at_once_both_end_well(workspace, run):
+def test_after_a_kill_in_the_first_start_two_commands_at_once_both_end_well(workspace, run):
     with run() as killed:
-        journal = workspace.prefect / "prefect.db-wal"
-        eventually(lambda: journal.exists() and journal.stat().st_size > 200_000)
+        read_until(killed, "Starting Prefect")
         family = descendants(killed)
         killed.kill()
     assert family
     eventually(lambda: not alive(family))
-    assert history(workspace, "pragma user_version") == [(0,)]
+    history(workspace, "create table flow (half_made)")
 
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

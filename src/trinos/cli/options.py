@@ -1,12 +1,29 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from trinos.database import duckdb_path
+
 DEFAULT_HOME = Path("trinos-data")
 
+
+def prepare_home(home: Path) -> Path:
+    """Refuse a workspace that cannot work, before anything is started or written."""
+    home = Path(os.path.expanduser(home))  # noqa: PTH111  # pathlib's raises for an unknown user.
+    duckdb_path(home)
+    if not os.access(os.path.expanduser("~"), os.W_OK):  # noqa: PTH111
+        # Numba keeps compiled code in the installation, else in the user's cache, and fails without either.
+        os.environ.setdefault("XDG_CACHE_HOME", str(home.absolute() / "cache"))
+    return home
+
+
 Home = Annotated[
-    Path, typer.Option("--home", envvar="TRINOS_HOME", metavar="DIR", help="The workspace folder.")
+    Path,
+    typer.Option(
+        "--home", envvar="TRINOS_HOME", metavar="DIR", help="The workspace folder.", callback=prepare_home
+    ),
 ]

@@ -3,10 +3,11 @@
 import gc
 import os
 import signal
+import threading
 import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from urllib.request import getproxies
 
 import typer
@@ -18,24 +19,29 @@ from trinos.workspace import Workspace
 
 
 @contextmanager
-def prefect_api(workspace: Workspace) -> Iterator[None]:
+def prefect_api(workspace: Workspace, meanwhile: Iterable[object] = ()) -> Iterator[None]:
     """The user's own server, else this workspace's `trinos serve`, else one that ends with the block.
 
-    Import flows inside the block: a new server boots meanwhile, and Prefect's logging is set up then.
+    Import flows inside the block: Prefect's logging is set up then. While a new server boots, the
+    steps of `meanwhile` are taken, and the rest of them never are.
     """
     workspace.create()
     # What importing the flows makes is there to stay, so searching it often for cycles is wasted.
     gc.set_threshold(200_000)
     with _plain_errors(workspace), ExitStack() as stack:
+        keep_local()
+        # It takes Prefect over a second to say whether the user has a server, so ours starts at once.
+        api, login = served_api(workspace) or stack.enter_context(start_server(workspace))[1:]
         if own_api := configured_api():
+            stack.close()
             _configure({})
             _check_reachable(own_api)
         else:
             log.info("Starting Prefect")
-            api, login = served_api(workspace) or stack.enter_context(start_server(workspace))[1:]
             for name in [name for name in os.environ if name.startswith("PREFECT_")]:
                 del os.environ[name]
             _configure(client_settings(workspace, api, login))
+            _while_booting(api, login, iter(meanwhile))
         stack.callback(_send_the_rest)
         yield
 
@@ -66,6 +72,23 @@ def _configure(settings: dict[str, str]) -> None:
     quiet = ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "PREFECT_INTERNAL_LOGGING_LEVEL"]
     os.environ.update(settings | dict.fromkeys(quiet, "CRITICAL"))
     refresh_global_settings_context()
+
+
+def _while_booting(api: str, login: str, steps: Iterator[object]) -> None:
+    import httpx
+
+    def wait() -> None:
+        with suppress(httpx.HTTPError), client:  # The flow will report a server that has gone.
+            client.post("/flow_runs/count")
+
+    user, _, password = login.partition(":")
+    client = httpx.Client(base_url=api, auth=(user, password), timeout=None, trust_env=False)
+    # The steps stay in this thread, because two that import at once can see half-made modules.
+    booting = threading.Thread(target=wait, daemon=True)
+    booting.start()
+    for _ in steps:
+        if not booting.is_alive():
+            return
 
 
 def _check_reachable(api: str) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from trinos.cli.ingest import Collection, Column, DayOrder, Zone, import_options
-from trinos.cli.options import DEFAULT_HOME, Home
+from trinos.cli.options import DEFAULT_HOME, Home, prepare_home
 from trinos.errors import TrinosError
 from trinos.workspace import Workspace
 
@@ -41,9 +41,9 @@ def run(
 
 def demo(
     # Deaf to TRINOS_HOME, which names the workspace of real posts.
-    home: Annotated[Path, typer.Option(metavar="DIR", help="The demo's own workspace.")] = Path(
-        "trinos-demo"
-    ),
+    home: Annotated[
+        Path, typer.Option(metavar="DIR", help="The demo's own workspace.", callback=prepare_home)
+    ] = Path("trinos-demo"),
 ) -> None:
     """Run the whole pipeline on a generated sample of invented posts.
 
@@ -60,10 +60,11 @@ def demo(
 def _run(workspace: Workspace, paths: list[Path], options: "ImportOptions", full_sweep: bool = False) -> None:
     from trinos.cli.closing import closing_summary
     from trinos.cli.prefect_api import prefect_api
+    from trinos.cli.warm_up import warm_up
     from trinos.settings import load_settings
 
     load_settings(workspace)  # A mistake in them should not cost the wait for Prefect.
-    with prefect_api(workspace):
+    with prefect_api(workspace, meanwhile=warm_up(workspace)):
         from trinos.flows.ingest import ingest
         from trinos.flows.nightly import nightly
 

@@ -4,17 +4,14 @@ It reads one line of JSON, and answers with lines of [ok, message]: first its ad
 serves the deployments, whether it is collecting.
 """
 
-import asyncio
 import gc
 import json
 import os
 import socket
-import sqlite3
 import sys
 import threading
 import time
 import traceback
-from contextlib import closing
 from pathlib import Path
 
 from filelock import FileLock
@@ -45,7 +42,10 @@ def _run(home: str, port: int, login: str, deploy: bool) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
-    _migrate(workspace)
+    from trinos.cli.server_history import migrate
+
+    with FileLock(workspace.lock("prefect")):
+        migrate(Path(_DATABASE))
     app = create_app(ephemeral=not deploy)
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=2))
     gc.freeze()
@@ -94,31 +94,6 @@ def _server_settings(workspace: Workspace, origin: str, login: str, deploy: bool
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING",
         "PREFECT_RUNNER_POLL_FREQUENCY": "3",
     }
-
-
-def _migrate(workspace: Workspace) -> None:
-    """Bring the history up to date. Not every step is atomic, so a first try that was killed starts over."""
-    from prefect.server.database import provide_database_interface
-
-    with FileLock(workspace.lock("prefect")):
-        if not _finished_once():
-            for leftover in Path().glob(f"{_DATABASE}*"):
-                leftover.unlink()
-        asyncio.run(provide_database_interface().create_db())
-        with closing(sqlite3.connect(_DATABASE)) as history:
-            history.execute("pragma user_version = 1")
-
-
-def _finished_once() -> bool:
-    """False for a damaged file too, which is set aside: it must not stop the runs."""
-    try:
-        with closing(sqlite3.connect(_DATABASE)) as history:
-            return history.execute("pragma user_version").fetchall() == [(1,)]
-    except sqlite3.OperationalError:
-        raise
-    except sqlite3.DatabaseError:
-        Path(_DATABASE).replace(f"damaged-{_DATABASE}")
-        return False
 
 
 def _announce(message: str) -> None:
