@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from trinos.database import duckdb_path
+from trinos.versions import refuse_newer
+from trinos.workspace import Workspace
 
 DEFAULT_HOME = Path("trinos-data")
 
@@ -15,6 +17,7 @@ def prepare_home(home: Path) -> Path:
     """Refuse a workspace that cannot work, before anything is started or written."""
     home = Path(os.path.expanduser(home))  # noqa: PTH111  # pathlib's raises for an unknown user.
     duckdb_path(home)
+    refuse_newer(Workspace(home))
     if not os.access(os.path.expanduser("~"), os.W_OK):  # noqa: PTH111
         # Numba keeps compiled code in the installation, else in the user's cache, and fails without either.
         os.environ.setdefault("XDG_CACHE_HOME", str(home.absolute() / "cache"))
