@@ -25,6 +25,7 @@ for command in (
     ingest.ingest,
     collect.stream,
     collect.backfill,
+    collect.compliance,
     serve.serve,
     sql.sql,
     status.status,
