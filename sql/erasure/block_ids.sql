@@ -22,6 +22,10 @@ from edits, range(2) as steps (step)
 where post_key >= 1e15 and post_key not in (
     select post_key from edits, range(-1, 2) as steps (step)
     where post_key // 10000 + step in (select post_key // 10000 from posts anti join edits using (post_key))
+) and post_key // 10000 not in (
+    select try_cast(post_id as bigint) // 10000 as bucket from posts
+    where post_key < 0 and bucket in (select post_key // 10000 from edits)
+    group by bucket having count(distinct left(text, 40)) > 1
 )
 except
 select kind, mark from blocks;

@@ -74,7 +74,8 @@ select post_key, 'post' as cause
 from candidate semi join block on kind = 'post' and mark = mark('post', post_key)
 union
 select post_key, 'post'
-from (from candidate where post_key < 0) semi join block on kind = 'rounded' and mark = mark('rounded', rounded_id(post_id))
+from (from candidate where post_key < 0 or post_key % 10000 = 0)
+semi join block on kind = 'rounded' and mark = mark('rounded', rounded_id(post_id))
 union
 select post_key, cause
 from authors semi join blocked_authors as other on authors.id is not distinct from other.id and authors.handle is not distinct from other.handle
@@ -113,3 +114,6 @@ where retweeted_id_hash is not null and retweeted_handle_hash is not null;
 create or replace temp view all_versions as from posts union all from post_versions;
 
 create or replace temp view stored_accounts as from author_links union from accounts_in(all_versions);
+
+-- One row per user's file that gave a post which this connection has erased.
+create or replace temp table erased_sources (file varchar);

@@ -6,6 +6,10 @@ where imports.import_id = lost.import_id;
 
 insert into erasures select now(), getvariable('reason'), count(*) from gone having count(*) > 0;
 
+insert into erased_sources
+select file from imports
+where import_id in (select import_id from all_versions semi join gone using (post_key) where origin = 'file');
+
 -- An error may have quoted one of them.
 update runs
 set message = 'Its message was erased, as it may have quoted an erased post.'

@@ -1,5 +1,6 @@
 """Keyed hashes that stand for authors, and the workspace's key for them."""
 
+import hashlib
 import os
 import secrets
 
@@ -21,13 +22,23 @@ def load_key(workspace: Workspace, warehouse: Connection) -> bytes:
             file.write(secrets.token_bytes(KEY_BYTES))
             file.flush()
             os.fsync(file.fileno())
+        warehouse.execute("delete from key_digest")
         draft.replace(path)
-    if not path.exists() or len(key := path.read_bytes()) != KEY_BYTES:
+    if not path.exists() or len(key := path.read_bytes()) != KEY_BYTES or not _is_in_use(key, warehouse):
         raise TrinosError(
-            f"{path} is missing or damaged, and a new key would count each stored author twice "
-            "and let erased posts back in. Restore it from a backup, or load the posts into a new workspace."
+            f"{path} is missing or damaged, or is another workspace's. A new key would count each stored "
+            "author twice and let erased posts back in. "
+            "Restore it from a backup, or load the posts into a new workspace."
         )
     return key
+
+
+def _is_in_use(key: bytes, warehouse: Connection) -> bool:
+    """The warehouse notes the first key that it sees."""
+    digest = hashlib.sha256(key).hexdigest()
+    if not (noted := warehouse.execute("from key_digest").fetchall()):
+        warehouse.execute("insert into key_digest values (?)", [digest])
+    return noted in ([], [(digest,)])
 
 
 def define_pseudonyms(db: Connection, key: bytes) -> None:

@@ -7,24 +7,23 @@ results until there are new ones. Whatever is older than that run goes when it e
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
+import duckdb
 from filelock import FileLock, Timeout
 
 from trinos.database import attach
+from trinos.erasure import unfinished
 from trinos.erasure.blocks import has_rows, open_for_erasure, sweep
 from trinos.erasure.spooled import clear_refused, drain_spool
+from trinos.errors import TrinosError
 from trinos.progress import log
 from trinos.releases import current_release
 from trinos.sql import read_sql
 from trinos.warehouse import open_warehouse
+from trinos.work_seal import sealed_work
 from trinos.workspace import Workspace
-
-
-def unfinished(workspace: Workspace) -> Path:
-    """While this file exists, somebody has asked for an erasure that must not wait for the night."""
-    return workspace.home / "erasing"
 
 
 @contextmanager
@@ -49,10 +48,31 @@ def withdraw_results(workspace: Workspace) -> None:
 def finish_erasure(workspace: Workspace) -> None:
     """Finish the pending erasures with no run. That leaves no results, and only a sketch of the topics."""
     with _between_runs(workspace):
-        with open_for_erasure(workspace) as db:
-            sweep(db, "blocked")
-        if _clear_workbench(workspace):
-            _clear_files(workspace)
+        _finish(workspace)
+
+
+def finish_abandoned(workspace: Workspace) -> None:
+    """Finish for a `trinos forget` that was killed. It waits for nobody, and a failure stops no command."""
+    try:
+        with (
+            FileLock(workspace.lock("forget"), blocking=False),
+            FileLock(workspace.lock("run"), blocking=False),
+        ):
+            log.info("Finishing an erasure that was interrupted")
+            _finish(workspace)
+    except Timeout:
+        pass
+    except (TrinosError, OSError, duckdb.OperationalError) as error:
+        log.warning(f"The erasure is still unfinished, and the next command tries again: {error}")
+
+
+def _finish(workspace: Workspace) -> None:
+    with open_for_erasure(workspace) as db:
+        sweep(db, "blocked")
+    if _clear_workbench(workspace):
+        _clear_files(workspace)
+    else:
+        clear_refused(workspace)
         _mark_finished(workspace)
 
 
@@ -77,7 +97,9 @@ def _clear_workbench(workspace: Workspace, run_id: int | None = None) -> bool:
     if len(fresh):
         from trinos.workbench import purge  # A run that is skipped is spared its imports.
 
-        purge(workspace, fresh["post_key"].drop_null().to_numpy())
+        with nullcontext() if run_id else sealed_work(workspace):  # A run seals work/ itself.
+            purge(workspace, fresh["post_key"].drop_null().to_numpy())
+            workspace.work.mkdir(exist_ok=True)
         with open_warehouse(workspace) as db:
             db.register("purged", fresh)
             db.execute(read_sql("erasure/claim"), {"run_id": run_id, "published": current_release(workspace)})
@@ -158,5 +180,6 @@ def _rewrite_warehouse(workspace: Workspace, clean_from: int) -> None:
 
 def _mark_finished(workspace: Workspace) -> None:
     with open_warehouse(workspace) as db:
-        if not has_rows(db, "pending_erasures"):
-            unfinished(workspace).unlink(missing_ok=True)
+        if unfinished(workspace).exists() and not has_rows(db, "pending_erasures"):
+            workspace.prefect_log.unlink(missing_ok=True)  # An error may have quoted a post.
+            unfinished(workspace).unlink()

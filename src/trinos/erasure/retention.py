@@ -21,7 +21,7 @@ def set_cutoff(db: Connection, days: int, *, confirmed: bool = False) -> str | N
     db.execute("reset variable cutoff")
     return (
         f"retention_days = {days} would erase {old:,} of the {stored:,} posts for good, "
-        "so it was not applied. Correct the setting, or confirm it with `trinos forget --expired`."
+        f"so it was not applied. Correct the setting, or confirm it with `trinos forget --retention {days}`."
     )
 
 

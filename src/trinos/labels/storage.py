@@ -1,15 +1,18 @@
 """Keeping labels in the warehouse."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
 
 from trinos.database import Connection
+from trinos.erasure.blocks import open_for_erasure
 from trinos.errors import TrinosError
 from trinos.labels.reading import LabelFile
 from trinos.sources.imports import printable
 from trinos.sql import read_sql
+from trinos.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -17,10 +20,27 @@ class Stored:
     new: int
     replaced: int  # earlier labels of the same texts or posts
     strangers: int  # a sheet's posts that were not drawn in this workspace, or are no longer in it
+    erased: int = 0  # texts of posts that were erased
+
+
+def store_files(workspace: Workspace, files: Sequence[LabelFile]) -> list[Stored]:
+    """All or none. Storing twice changes nothing. The labels wait until `retrain` admits them."""
+    with open_for_erasure(workspace) as db:
+        return [_store_allowed(db, found) for found in files]
+
+
+def _store_allowed(db: Connection, found: LabelFile) -> Stored:
+    db.register("given", pa.table({"text": pa.array(found.texts, pa.string())}))
+    erased = {text for (text,) in db.execute("from given where is_blocked_label(text)").fetchall()}
+    rows = [
+        row for row in zip(found.texts, found.post_keys, found.labels, strict=True) if row[0] not in erased
+    ]
+    allowed = LabelFile(found.path, *map(list, zip(*rows, strict=True)))
+    stored = store_labels(db, allowed) if rows else Stored(0, 0, 0)
+    return replace(stored, erased=len(found.labels) - len(rows))
 
 
 def store_labels(db: Connection, found: LabelFile) -> Stored:
-    """Storing twice changes nothing. The labels wait until `retrain` admits them."""
     texts, keys = pa.array(found.texts, pa.string()), pa.array(found.post_keys, pa.int64())
     db.register("incoming", pa.table({"text": texts, "post_key": keys, "label": found.labels}))
     [(offered,)] = db.execute(read_sql("polarity/offered_labels")).fetchall()
