@@ -4,6 +4,13 @@ create or replace temp table originals as
 from candidates semi join (from hits where cause in ('post', 'author')) using (post_key);
 
 insert into blocks (kind, mark, account_mark, handle_mark)
-(from blocks_of(originals) union select 'post', mark('post', post_key), null, null from hits)
+(
+    from blocks_of(originals)
+    union
+    select 'post', mark('post', post_key), null, null
+    from (select post_key from hits union select post_key from deleted_posts where replaced_by in (select post_key from hits))
+)
 except
 select kind, mark, account_mark, handle_mark from blocks;
+
+delete from deleted_posts where replaced_by in (select post_key from hits);

@@ -13,6 +13,11 @@ select count(*) as rows_deleted from incoming semi join deleted_posts using (pos
 
 delete from incoming where post_key in (select post_key from deleted_posts);
 
+-- A location that its author removed does not come back with an older file.
+update incoming
+set (longitude, latitude, place, place_type, place_country, place_longitude, place_latitude) = null
+where post_key in (select post_key from unlocated_posts);
+
 -- The stored posts that may change. They leave posts here, and those that remain come back combined.
 create temp table touched as
 select post_key from posts semi join incoming using (post_key)

@@ -95,8 +95,9 @@ def forget(
 
 def _publish(workspace: Workspace) -> None:
     from trinos.cli.prefect_api import prefect_api
+    from trinos.cli.warm_up import warm_up
 
-    with prefect_api(workspace):
+    with prefect_api(workspace, meanwhile=warm_up(workspace)):
         from trinos.flows.nightly import nightly
 
         nightly(workspace.home)

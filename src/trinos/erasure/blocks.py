@@ -10,7 +10,7 @@ from trinos.warehouse import open_warehouse
 from trinos.workspace import Workspace
 
 # Past this, DuckDB works on disk.
-_MEMORY = "2GB"
+MEMORY = "2GB"
 
 
 def define_blocks(db: Connection, key: bytes) -> None:
@@ -22,7 +22,7 @@ def define_blocks(db: Connection, key: bytes) -> None:
 def open_for_erasure(workspace: Workspace) -> Iterator[Connection]:
     """The warehouse in one transaction, with the macros that make and read blocks."""
     with open_warehouse(workspace) as db:
-        db.execute("set memory_limit = ?", [_MEMORY])
+        db.execute("set memory_limit = ?", [MEMORY])
         define_blocks(db, load_key(workspace, db))
         with transaction(db):
             yield db

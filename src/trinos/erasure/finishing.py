@@ -15,9 +15,10 @@ from filelock import FileLock, Timeout
 
 from trinos.database import attach
 from trinos.erasure import unfinished
-from trinos.erasure.blocks import has_rows, open_for_erasure, sweep
+from trinos.erasure.blocks import MEMORY, has_rows, open_for_erasure, sweep
 from trinos.erasure.spooled import clear_refused, drain_spool
 from trinos.errors import TrinosError
+from trinos.history import start_history
 from trinos.progress import log
 from trinos.releases import current_release
 from trinos.sql import read_sql
@@ -134,6 +135,7 @@ def _clear_files(workspace: Workspace) -> None:
 
 
 def _clear_releases(workspace: Workspace, clean_from: int) -> None:
+    start_history(workspace)
     for folder in _older(workspace.releases, clean_from):
         _delete(folder)
 
@@ -158,6 +160,7 @@ def _rewrite_warehouse(workspace: Workspace, clean_from: int) -> None:
     with open_warehouse(workspace) as db:
         for leftover in leftovers:
             _delete(leftover)
+        db.execute("set memory_limit = ?", [MEMORY])
         db.execute(read_sql("erasure/drop_profiles"), {"published": current_release(workspace)})
         if has_rows(db, f"topic_profiles where run_id < {clean_from}"):
             db.execute(read_sql("erasure/strip_profiles"), {"clean_from": clean_from})
