@@ -17,7 +17,7 @@ import duckdb
 from filelock import FileLock
 
 from trinos.database import connect
-from trinos.erasure.finishing import unfinished
+from trinos.erasure import unfinished
 from trinos.errors import TrinosError
 from trinos.progress import log
 from trinos.releases import current_release, new_release

@@ -7,7 +7,20 @@ import sys
 import duckdb
 import typer
 
-from trinos.cli import backup, classify, collect, ingest, labels, run, serve, similar, sql, status, topics
+from trinos.cli import (
+    backup,
+    classify,
+    collect,
+    forget,
+    ingest,
+    labels,
+    run,
+    serve,
+    similar,
+    sql,
+    status,
+    topics,
+)
 from trinos.errors import TrinosError
 from trinos.file_faults import explain_file_faults
 from trinos.progress import log
@@ -32,6 +45,7 @@ for command in (
     backup.backup,
     classify.classify,
     similar.similar,
+    forget.forget,
 ):
     app.command()(command)
 app.add_typer(labels.labels, name="labels")
