@@ -6,6 +6,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from trinos.database import attach, connect, transaction
+from trinos.permissions import make_shareable
 from trinos.progress import log
 from trinos.public import public_tables, write_tables
 from trinos.releases import new_release
@@ -39,3 +40,4 @@ def publish(home: Path, run_id: int) -> None:
         pages = Pages(public, load_settings(workspace).report_language, vega_script(workspace.work))
         release.report.write_text(pages.report(), encoding="utf-8")
         release.review.write_text(pages.review(private), encoding="utf-8")
+        make_shareable(release.public)
