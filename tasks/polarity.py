@@ -4,16 +4,20 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import xxhash
 from numpy.typing import NDArray
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from trinos.database import Connection
 from trinos.labels.retraining import STARTER, retrain
 from trinos.polarity.evaluation import confusion, curves, scores, term_strengths
+from trinos.polarity.model import Model
 from trinos.polarity.starter_data import CLASSES
 from trinos.progress import log
 from trinos.public import MIN_TERM_AUTHORS
-from trinos.workbench import build, open_workbench, read_tokens, store
+from trinos.sql import read_sql
+from trinos.workbench import append, build, open_workbench, read_tokens, store
 from trinos.workspace import Workspace
 
 
@@ -25,21 +29,31 @@ def train_polarity(home: Path) -> None:
     learned_from = f"starter data and {used:,} of your labels" if used else "starter data"
     measurements = trained.measurements()
     with open_workbench(workspace) as db:
-        tokens = read_tokens(db)
-        chances = trained.model.predict(tokens)
-        polarity = pa.array(CLASSES).take(chances.argmax(axis=1))
-        posts = pa.table({"position": np.arange(len(tokens), dtype=np.int32), "polarity": polarity})
-        store(db, "post_polarity", _with_chances(posts, chances))
+        _classify_new_posts(db, trained.model)
+        build(db, "polarity/post_polarity", classes=CLASSES)
+        [(posts,)] = db.execute("select count(*) from post_polarity").fetchall()
 
         store(db, "held_out_labels", _with_chances(trained.labels, trained.held_out))
         build(db, "polarity/calibration_sample")
-        db.register("term_strengths", term_strengths(trained.model, tokens, MIN_TERM_AUTHORS))
-        build(db, "polarity/classifier_terms", learned_from=learned_from, min_authors=MIN_TERM_AUTHORS)
+        common = db.table("spelling_authors").filter(f"authors >= {MIN_TERM_AUTHORS}").to_arrow_table()
+        db.register("term_strengths", term_strengths(trained.model, common["term"].combine_chunks()))
+        build(db, "polarity/classifier_terms", learned_from=learned_from)
         for measure in (scores, confusion, curves):
             tables = [_measured_on(name, measure(*found)) for name, found in measurements.items()]
             store(db, f"classifier_{measure.__name__}", pa.concat_tables(tables))
     left_out = f" ({waiting:,} labels left out: they made it worse)" if waiting else ""
-    log.info(f"Polarity: {len(tokens):,} posts classified, learning from {learned_from}{left_out}")
+    log.info(f"Polarity: {posts:,} posts classified, learning from {learned_from}{left_out}")
+
+
+def _classify_new_posts(db: Connection, model: Model) -> None:
+    """Bring post_chances up to date. A post keeps its row while its text and the model stay as they are."""
+    digest = xxhash.xxh3_64()
+    for array in (*vars(model.vocabulary).values(), model.word_weights, model.mood_weights):
+        digest.update(array.tobytes())
+    db.execute(f"set variable model_key = {digest.intdigest()}")
+    db.execute(read_sql("polarity/unclassified_posts"))
+    posts = db.sql("select * exclude (position) from unclassified_posts order by position").to_arrow_table()
+    append(db, "post_chances", _with_chances(posts, model.predict(read_tokens(db, table="unclassified_posts"))))
 
 
 def _with_chances(table: pa.Table, chances: NDArray[np.float64]) -> pa.Table:

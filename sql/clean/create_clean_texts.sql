@@ -1,4 +1,4 @@
--- What is kept from night to night, so that each post is cleaned and checked once, and each spelling read once.
+-- What is kept from night to night, so that each post is cleaned, checked and classified once.
 
 -- One row per stored post that is not a retweet. Key: post_key.
 create table if not exists clean_texts (
@@ -24,6 +24,16 @@ create table if not exists spellings (
 
 -- One row per post, as it was when it passed every check on posts.
 create table if not exists passed_posts (post_key bigint not null, check_key ubigint not null);
+
+-- One row per post that has been classified. Key: post_key.
+create table if not exists post_chances (
+    post_key bigint not null,
+    text_key ubigint not null,
+    model_key ubigint not null,
+    p_negative double not null,
+    p_neutral double not null,
+    p_positive double not null
+);
 
 delete from clean_texts
 where not exists (

@@ -1,6 +1,7 @@
 -- Copies what is kept from night to night into the database `purged`, less the posts in `unwanted`.
 create table purged.stored_posts as from stored_posts anti join unwanted using (post_key);
 create table purged.clean_texts as from clean_texts semi join purged.stored_posts using (post_key);
+create table purged.post_chances as from post_chances semi join purged.stored_posts using (post_key);
 create table purged.passed_posts as from passed_posts semi join purged.stored_posts using (post_key);
 
 -- A spelling that no post uses any more keeps its id, under a name that no token can have.

@@ -28,6 +28,7 @@ from trinos.workspace import Workspace
 # Past this, DuckDB works on disk. The rest of the memory is for the tokens and count matrices.
 _MEMORY_MB = 2000
 _MEMORY_MB_PER_THREAD = 250
+_CODE = ("text/*.py", "text/words/*", "polarity/*.py", "polarity/starter/*")
 
 
 @contextmanager
@@ -72,9 +73,9 @@ def append(db: Connection, name: str, rows: pa.Table) -> None:
     db.unregister("incoming")
 
 
-def read_tokens(db: Connection, column: str = "tokens") -> Tokens:
-    """The analysed posts' tokens or mentions, by position. The spellings are those in use, sorted."""
-    posts = "analysed_posts join clean_texts using (post_key)"
+def read_tokens(db: Connection, column: str = "tokens", table: str = "analysed_posts") -> Tokens:
+    """The tokens or mentions of a table's posts, by position. The spellings are those in use, sorted."""
+    posts = f"{table} join clean_texts using (post_key)"
     [lengths] = db.sql(f"select len({column}) from {posts} order by position").fetchnumpy().values()
     offsets = np.concatenate([[0], np.cumsum(lengths)])
     ids = np.empty(offsets[-1], np.int32)
@@ -126,9 +127,9 @@ def _path(workspace: Workspace) -> Path:
 @cache
 def _cleaner_version(word_forms: str) -> str:
     """What is kept from night to night must not outlive the code and the setting that made it."""
-    folder = Path(__file__).parent / "text"
+    folder = Path(__file__).parent
     code = [
-        *sorted([*folder.glob("*.py"), *folder.glob("words/*")]),
+        *sorted(path for name in _CODE for path in folder.glob(name)),
         files("trinos.expectations") / "posts.json",
     ]
     texts = [read_sql(name) for stage in ("migrations", "clean") for name in list_sql(stage)]

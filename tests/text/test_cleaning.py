@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trinos.text.cleaning import fold, tokenise, tokenise_with_mentions
+from trinos.text.cleaning import clean_chunk, fold, tokenise, tokenise_with_mentions
 from trinos.text.language import is_foreign
 from trinos.text.tokens import Tokens
 
@@ -40,6 +40,13 @@ def clean_texts(texts):
 )
 def test_clean_text(written, clean):
     assert clean_texts([written]).to_pylist() == [clean]
+
+
+@given(st.lists(st.text('ajhkáeéolrñ3d#.,:;!?)("¿…-_ ', max_size=12), max_size=20))
+@settings(derandomize=True, deadline=None, max_examples=150)
+def test_the_short_cut_for_plain_words_changes_nothing(texts):
+    the_long_way = [" ".join(" ".join(map(clean_chunk, text.split())).split()) for text in texts]
+    assert clean_texts(texts).to_pylist() == the_long_way
 
 
 def test_folding_keeps_the_tilde():

@@ -1,26 +1,30 @@
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
 from gensim.models.phrases import Phrases
+from nltk.stem.snowball import SpanishStemmer
 
 from trinos.text.cleaning import tokenise
 from trinos.text.lemmas import read_spellings
 from trinos.text.phrases import MIN_NPMI, MIN_USES
-from trinos.text.terms import MIN_POSTS, CorpusTerms, count_terms
+from trinos.text.stems import stem
+from trinos.text.terms import MIN_POSTS, CorpusTerms, count_terms, hashtags
 from trinos.text.usage import Usage
 
 
 def totals(counted):
-    return dict(zip(counted.terms, np.asarray(counted.counts.sum(axis=0)).ravel().tolist(), strict=True))
+    return dict(zip(counted.spellings.to_pylist(), counted.uses().tolist(), strict=True))
+
+
+def read(texts, stems_only=False):
+    tokens = tokenise(texts)
+    return tokens, read_spellings(tokens.spellings.to_pylist(), stems_only=stems_only)
 
 
 def corpus(texts, stems_only=False, stop_words=()):
-    tokens = tokenise(texts)
-    return CorpusTerms(
-        tokens, read_spellings(tokens.spellings.to_pylist(), stems_only=stems_only), stop_words
-    )
+    return CorpusTerms(*read(texts, stems_only), stop_words)
 
 
 def terms_of(*texts, **options):
@@ -82,7 +86,7 @@ def test_phrases_are_the_ones_that_gensim_finds_and_joins():
     model = Phrases(posts, min_count=MIN_USES, threshold=MIN_NPMI, scoring="npmi")
     expected = Counter(term for post in posts for term in model[post])
     assert sum("_" in term for term in expected) >= 3
-    assert totals(count_terms([" ".join(post) for post in posts])) == expected
+    assert totals(corpus([" ".join(post) for post in posts]).for_topics()) == expected
 
 
 def test_the_order_of_posts_changes_nothing():
@@ -95,22 +99,35 @@ def test_the_order_of_posts_changes_nothing():
 @pytest.mark.parametrize("batch", [2, 1000])
 def test_words_bigrams_and_hashtags_are_counted_apart_in_batches_of_any_size(monkeypatch, batch):
     monkeypatch.setattr("trinos.text.tokens.BATCH", batch)
-    terms = corpus(["buses llenos #Bogotá #marcha", "", "#bogota #marchas bus"] * MIN_POSTS)
+    texts = ["buses llenos #Bogotá #marcha", "", "#bogota #marchas bus"] * MIN_POSTS
+    terms = corpus(texts)
     assert totals(terms.words()) == {"bus": 10, "llenos": 5}
     assert totals(terms.bigrams()) == {"buses llenos": 5}
-    assert totals(terms.hashtags()) == {"#bogotá": 10, "#marcha": 5, "#marchas": 5}
+    assert totals(hashtags(*read(texts))) == {"#bogotá": 10, "#marcha": 5, "#marchas": 5}
 
 
 def test_a_corpus_with_no_words_has_no_terms():
     assert count_terms(["😀", "", "de la"]).counts.shape == (3, 0)
 
 
-@pytest.mark.parametrize("units", [1, 1000])
-def test_usage_counts_posts_and_authors_once_each(monkeypatch, units):
-    monkeypatch.setattr("trinos.text.usage._UNITS", units)
-    counted = count_terms(["bus, bus", "bus", "bus", "bus", "bus"])
-    usage = Usage(np.array([0, 0, 0, 1, 1]), np.array([7, 7, 8, 7, 7]))
-    assert usage.of(counted).to_pylist() == [
-        {"cell": 0, "term": "bus", "posts": 3, "authors": 2},
-        {"cell": 1, "term": "bus", "posts": 2, "authors": 1},
-    ]
+def test_usage_counts_posts_and_authors_once_each():
+    chance = np.random.default_rng(0)
+    posts = [list(chance.choice(list("abcdefg"), chance.integers(6))) for _ in range(200)]
+    cells, authors = chance.choice([0, 2, 5], len(posts)), chance.integers(9, size=len(posts))
+    users = defaultdict(list)
+    for post, cell, author in zip(posts, cells, authors, strict=True):
+        for term in set(post):
+            users[cell, term].append(author)
+    rows = Usage(cells, authors).of(tokenise(list(map(" ".join, posts)))).to_pylist()
+    assert {(row["cell"], row["term"]): (row["posts"], row["authors"]) for row in rows} == {
+        key: (len(found), len(set(found))) for key, found in users.items()
+    }
+
+
+def test_stems_are_nltks_whatever_the_ending():
+    nltk = SpanishStemmer()
+    lists = [found for name, found in vars(SpanishStemmer).items() if name.endswith("_suffixes")]
+    suffixes = ["", "ándo", "ár", "iéndo", *(suffix for found in lists for suffix in found)]
+    words = [root + end + last for root in ("a", "sigu", "constitu") for end in suffixes for last in suffixes]
+    words = [*random.Random(0).sample(words, 15_000), *(f"pag{end}{p}" for end in suffixes for p in lists[0])]
+    assert list(map(stem, words)) == list(map(nltk.stem, words))

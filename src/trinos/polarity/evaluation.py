@@ -62,12 +62,11 @@ def curves(labels: NDArray[np.int64], chances: NDArray[np.float64]) -> pa.Table:
     return pa.concat_tables(tables)
 
 
-def term_strengths(model: Model, tokens: Tokens, min_uses: int) -> pa.Table:
-    """For each common spelling, the class that it points to as a post's only word, and how strongly.
+def term_strengths(model: Model, terms: pa.Array) -> pa.Table:
+    """For each spelling, the class that it points to as a post's only word, and how strongly.
 
     Strength is the log of the factor by which it multiplies that class's odds.
     """
-    terms = tokens.spellings.filter(np.bincount(tokens.ids, minlength=len(tokens.spellings)) >= min_uses)
     # Each term is a post, and an empty post comes first.
     alone = Tokens(np.append(0, np.arange(len(terms) + 1)), np.arange(len(terms), dtype=np.int32), terms)
     chances = model.predict(alone)

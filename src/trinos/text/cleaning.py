@@ -26,6 +26,12 @@ _ADDRESS = (
 )
 _INCLUSIVE_ENDING = r"(\pL)@(s?)($|[^\pL\pN_])"  # tod@s
 _MENTION = r"[@＠][a-z0-9_]+"
+_PLAIN_WORD = r"^#?[a-z0-9áéíóúüñ]+$"
+_PUNCTUATED_WORD = r'^[¿¡"“]*(#?[a-z0-9áéíóúüñ]+)([.,:;!?)"”…]*)$'
+# Any word that _LAUGH or _STRETCH could match.
+_LAUGH_OR_STRETCH = "|".join(
+    ["[jhk].*[jhk]", *(f"[{same}]{{3}}" for same in (*"bcdfglmnñpqrstvwxyzü", "aá", "eé", "ií", "oó", "uú"))]
+)
 
 _TOKEN = re.compile(
     r"""
@@ -63,7 +69,7 @@ def tokenise_with_mentions(texts: pa.Array) -> tuple[Tokens, Tokens]:
     chunks = _chunks(texts)
     marked = chunks.respell(pc.if_else(pc.match_substring(chunks.spellings, "@"), chunks.spellings, ""))
     handles = [" ".join(re.findall(_MENTION, chunk)) for chunk in marked.spellings.to_pylist()]
-    return _tokens(chunks), marked.expand(handles)
+    return _tokens(chunks), marked.expand(Tokens.split(pa.array(handles, pa.large_string())))
 
 
 def _chunks(texts: pa.Array | Sequence[str]) -> Tokens:
@@ -75,8 +81,13 @@ def _chunks(texts: pa.Array | Sequence[str]) -> Tokens:
 
 def _tokens(chunks: Tokens) -> Tokens:
     # Links and handles are most of the distinct chunks, so they go before Python sees any.
-    chunks = chunks.respell(pc.replace_substring_regex(chunks.spellings, _MENTION, " @ "))
-    return chunks.expand(list(map(clean_chunk, chunks.spellings.to_pylist())))
+    apart = pc.replace_substring_regex(chunks.spellings, _MENTION, " @ ")
+    pieces = Tokens.split(pc.replace_substring_regex(apart, _PUNCTUATED_WORD, r"\1 \2"))
+    # Most of what is left are words with nothing to mend.
+    plain = pc.match_substring_regex(pieces.spellings, _PLAIN_WORD)
+    untidy = pc.or_(pc.invert(plain), pc.match_substring_regex(pieces.spellings, _LAUGH_OR_STRETCH))
+    mended = pa.array(map(clean_chunk, pieces.spellings.filter(untidy).to_pylist()), pa.large_string())
+    return chunks.expand(pieces.expand(Tokens.split(pc.replace_with_mask(pieces.spellings, untidy, mended))))
 
 
 def fold(spelling: str) -> str:

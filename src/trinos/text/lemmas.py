@@ -1,13 +1,12 @@
 """Groups a corpus's spellings into words for the topic model, and picks how each is shown."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from nltk.stem.snowball import SpanishStemmer
 from numpy.typing import NDArray
 from simplemma.strategies import (
     CliticDecompositionStrategy,
@@ -18,23 +17,23 @@ from simplemma.strategies import (
 from trinos.database import connect
 from trinos.sql import read_sql
 from trinos.text.cleaning import fold, is_word
+from trinos.text.stems import stem
 from trinos.text.word_lists import word_list
 
 # People drop accents far more often than they invent them, and a word reads better than its hashtag.
 # So a spelling's uses count this many times over for having an accent, and again for having no #.
 _MERIT = 5
 _LONGEST_WORD = 60
+_PRONOUNS = ("me", "te", "se", "le", "la", "lo", "les", "las", "os")  # The ends of those that join a verb.
 _READING = pa.schema({"variant": pa.string(), "lemma": pa.string(), "stem": pa.string(), "merit": pa.int32()})
 
 _dictionaries = DefaultDictionaryFactory()
 _clitics = CliticDecompositionStrategy(DictionaryLookupStrategy(_dictionaries))
-stem = SpanishStemmer().stem
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(NamedTuple):
     of_spelling: NDArray[np.int32]  # each spelling's word, or -1 for stop words, numbers and symbols
-    shown: list[str]
+    shown: pa.LargeStringArray
 
 
 def read_spellings(spellings: Sequence[str], *, stems_only: bool = False) -> pa.Table:
@@ -42,17 +41,19 @@ def read_spellings(spellings: Sequence[str], *, stems_only: bool = False) -> pa.
 
     `variant` is shared by Medellín, medellin and #medellin. `stem` is null where `lemma` will do.
     """
-    rows = [(*_read(spelling, stems_only), merit(spelling)) for spelling in spellings]
+    rows = [_read(spelling, stems_only) for spelling in spellings]
     return pa.table(list(zip(*rows, strict=True)) or [()] * len(_READING), schema=_READING)
 
 
-def _read(spelling: str, stems_only: bool) -> tuple[str | None, str | None, str | None]:
+def _read(spelling: str, stems_only: bool) -> tuple[str | None, str | None, str | None, int]:
     word = spelling.lstrip("#")
+    plain = fold(word)
+    merit = _MERIT ** ((plain != word) + (word == spelling))
     if not (is_word(spelling) and 1 < len(word) <= _LONGEST_WORD) or word.isdigit():
-        return None, None, None
+        return None, None, None, merit
     known = lemma(word)
-    variant = word if known and word.endswith("ó") else fold(word)  # Trabajó is not trabajo.
-    return variant, known and fold(known), fold(stem(word)) if stems_only or not known else None
+    variant = word if known and word[-1] == "ó" else plain  # Trabajó is not trabajo.
+    return variant, known and fold(known), fold(stem(word)) if stems_only or not known else None, merit
 
 
 def group_spellings(
@@ -68,26 +69,22 @@ def group_spellings(
     of_spelling = np.full(len(uses), -1, np.int32)
     places = pc.list_flatten(words["places"]).to_numpy()
     of_spelling[places] = pc.list_parent_indices(words["places"]).to_numpy()
-    return Words(of_spelling, words["shown"].to_pylist())
-
-
-def merit(spelling: str) -> int:
-    """How many times over its uses count, in choosing the spelling that stands for the others."""
-    return _MERIT ** ((fold(spelling) != spelling) + (spelling[0] != "#"))
+    return Words(of_spelling, words["shown"].cast(pa.large_string()).combine_chunks())
 
 
 def lemma(word: str) -> str | None:
     """The dictionary form of a lower-case word, or None if it is unknown."""
-    corrections, dictionary = _corrections(), _dictionaries.get_dictionary("es")
+    corrections, look_up = _sources()
     if word in corrections:
         return corrections[word]
-    if word.endswith("s") and word[:-1] in corrections:
-        return corrections[word[:-1]]
-    found = dictionary.get(word) or _clitics.get_lemma(word, "es")
+    found = look_up(word) or (word.endswith(_PRONOUNS) and _clitics.get_lemma(word, "es"))
     return found.lower() if found else None
 
 
 @cache
-def _corrections() -> dict[str, str]:
+def _sources() -> tuple[dict[str, str], Callable[[str], str | None]]:
+    """Our corrections, which cover their plurals too, and simplemma's dictionary."""
     cells = word_list("lemmas.tsv")
-    return dict(zip(cells[::2], cells[1::2], strict=True))
+    corrections = dict(zip(cells[::2], cells[1::2], strict=True))
+    plurals = {f"{word}s": correct for word, correct in corrections.items()}
+    return plurals | corrections, _dictionaries.get_dictionary("es").get

@@ -49,7 +49,8 @@ def _join_phrases(words: list[str], known: Collection[str]) -> Iterator[str]:
 
 
 def _is_stopped(word: str, stop_words: Collection[str]) -> bool:
-    return not group_spellings(pa.array([word]), read_spellings([word]), np.ones(1, int), stop_words).shown
+    words = group_spellings(pa.array([word]), read_spellings([word]), np.ones(1, int), stop_words)
+    return len(words.shown) == 0
 
 
 def _other_form(word: str, terms: Sequence[str]) -> int | None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trinos.text.cleaning import fold
-from trinos.text.lemmas import stem
+from trinos.text.stems import stem
 
 
 @lru_cache(maxsize=10_000)

@@ -30,6 +30,12 @@ class Tokens:
         )
         return tokens.respell(tokens.spellings)  # White space at either end leaves an empty one.
 
+    @classmethod
+    def concatenate(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        """The posts of parts, at least one, that share their spellings."""
+        offsets = np.concatenate([[0], *(part.lengths for part in parts)]).cumsum()
+        return cls(offsets, np.concatenate([part.ids for part in parts]), parts[0].spellings)
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -51,13 +57,18 @@ class Tokens:
         """Replace each spelling with its counterpart. Equal ones merge and empty ones drop out."""
         column = pa.array(spellings, pa.large_string())
         encoded = pc.if_else(pc.equal(column, ""), None, column).dictionary_encode()
-        ids = encoded.indices.fill_null(-1).to_numpy()[self.ids]
-        dropped = np.flatnonzero(ids < 0)
-        return Tokens(self.offsets - dropped.searchsorted(self.offsets), ids[ids >= 0], encoded.dictionary)
+        return self.replace(encoded.indices.fill_null(-1).to_numpy().take(self.ids), encoded.dictionary)
 
-    def expand(self, texts: Sequence[str]) -> "Tokens":
-        """Replace each spelling with the tokens of its text, which may be none or several."""
-        parts = Tokens.split(pa.array(texts, pa.large_string()))
+    def replace(self, ids: NDArray[np.int32], spellings: pa.LargeStringArray) -> "Tokens":
+        """The same posts, given a new id for each token. Those with -1 drop out."""
+        kept = ids >= 0
+        if kept.all():
+            return Tokens(self.offsets, ids, spellings)
+        at = np.flatnonzero(kept)
+        return Tokens(at.searchsorted(self.offsets), ids[at], spellings)
+
+    def expand(self, parts: "Tokens") -> "Tokens":
+        """Replace each spelling with the tokens, none or several, of its counterpart among `parts`."""
         lists = pa.LargeListArray.from_arrays(parts.offsets, parts.ids).take(self.ids)
         return Tokens(lists.offsets.to_numpy()[self.offsets], lists.values.to_numpy(), parts.spellings)
 

@@ -2,13 +2,12 @@
 
 import numpy as np
 import pyarrow as pa
+from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
 
-from trinos.text.terms import TermCounts
+from trinos.text.tokens import Tokens
 
-# An author in a cell is a unit. So many are counted at once, which bounds the memory.
-_UNITS = 200_000
+_POSTS, _AUTHORS, _LAST_POST, _LAST_AUTHOR = range(4)
 
 
 class Usage:
@@ -16,26 +15,47 @@ class Usage:
 
     def __init__(self, cells: NDArray[np.int32], authors: NDArray[np.uint64]) -> None:
         author = pa.array(authors).dictionary_encode().indices.to_numpy()
-        units = pa.array(cells.astype(np.int64) * len(author) + author).dictionary_encode()
-        self._posts_of_unit = _members(units.indices.to_numpy())
-        self._cell_of_unit = _members(units.dictionary.to_numpy() // len(author)).T.tocsr()
+        order = np.argsort(cells.astype(np.int64) * len(author) + author)
+        self._cells, starts = np.unique(cells[order], return_index=True)
+        self._posts, self._authors = np.split(order, starts[1:]), np.split(author[order], starts[1:])
 
-    def of(self, terms: TermCounts) -> pa.Table:
+    def of(self, terms: Tokens) -> pa.Table:
         """A row for each cell and term used in it, in that order: cell, term, posts, authors."""
-        present = _ones(terms.counts)
-        posts = authors = csr_matrix((self._cell_of_unit.shape[1], len(terms.terms)), dtype=np.int32)
-        for first in range(0, self._posts_of_unit.shape[0], _UNITS):
-            own = self._posts_of_unit[first : first + _UNITS] @ present
-            cells = self._cell_of_unit[first : first + _UNITS].T.tocsr()
-            posts, authors = posts + cells @ own, authors + cells @ _ones(own)
-        posts, authors = posts.sorted_indices().tocoo(), authors.sorted_indices()
-        term = pa.array(terms.terms, pa.string()).take(posts.col)
-        return pa.table({"cell": posts.row, "term": term, "posts": posts.data, "authors": authors.data})
+        tallies, used, counts = np.zeros((len(terms.spellings), 4), np.int32), [], []
+        for posts, authors in zip(self._posts, self._authors, strict=True):
+            used.append(np.sort(_tally(terms.offsets, terms.ids, posts, authors, tallies)))
+            counts.append(tallies[used[-1], :_LAST_POST])
+            tallies[used[-1]] = 0
+        posts, authors = np.concatenate(counts).T
+        cell, term = np.repeat(self._cells, list(map(len, used))), terms.spellings.take(np.concatenate(used))
+        return pa.table({"cell": cell, "term": term, "posts": posts, "authors": authors})
 
 
-def _members(group: NDArray[np.integer]) -> csr_matrix:
-    return csr_matrix((np.ones(len(group), np.int32), (group, np.arange(len(group)))))
+def posts_using(terms: Tokens) -> NDArray[np.int32]:
+    """For each spelling, the number of posts that hold it."""
+    tallies = np.zeros((len(terms.spellings), 4), np.int32)
+    _tally(terms.offsets, terms.ids, np.arange(len(terms)), np.zeros(len(terms), np.int32), tallies)
+    return tallies[:, _POSTS]
 
 
-def _ones(counts: csr_matrix) -> csr_matrix:
-    return csr_matrix((np.ones(counts.nnz, np.int32), counts.indices, counts.indptr), counts.shape)
+@njit(cache=True, nogil=True)
+def _tally(
+    offsets: NDArray[np.int64],
+    terms: NDArray[np.int32],
+    posts: NDArray[np.intp],
+    authors: NDArray[np.int32],
+    tallies: NDArray[np.int32],
+) -> NDArray[np.int32]:
+    """Count these posts, which come author by author, into zeroed `tallies`. Returns the terms that they use."""
+    used, found = np.empty(len(tallies), np.int32), 0
+    for place, post in enumerate(posts):
+        for token in range(offsets[post], offsets[post + 1]):
+            term = terms[token]
+            if not tallies[term, _POSTS]:
+                used[found] = term
+                found += 1
+            # One is added to each mark, since zero means that there is none.
+            tallies[term, _POSTS] += tallies[term, _LAST_POST] != post + 1
+            tallies[term, _AUTHORS] += tallies[term, _LAST_AUTHOR] != authors[place] + 1
+            tallies[term, _LAST_POST], tallies[term, _LAST_AUTHOR] = post + 1, authors[place] + 1
+    return used[:found]
