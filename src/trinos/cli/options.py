@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from trinos.database import duckdb_path
+from trinos.erasure import unfinished
 from trinos.versions import refuse_newer
 from trinos.workspace import Workspace
 
@@ -21,6 +22,10 @@ def prepare_home(home: Path) -> Path:
     if not os.access(os.path.expanduser("~"), os.W_OK):  # noqa: PTH111
         # Numba keeps compiled code in the installation, else in the user's cache, and fails without either.
         os.environ.setdefault("XDG_CACHE_HOME", str(home.absolute() / "cache"))
+    if os.path.exists(unfinished(Workspace(home))):  # noqa: PTH110  # pathlib's raises without permission.
+        from trinos.erasure.finishing import finish_abandoned
+
+        finish_abandoned(Workspace(home.absolute()))
     return home
 
 

@@ -43,9 +43,13 @@ def _run(home: str, port: int, login: str, deploy: bool) -> None:
     from prefect.server.api.server import create_app
 
     from trinos.cli.server_history import migrate
+    from trinos.cli.server_trimming import keep_trimming_files, trim_runs
 
     with FileLock(workspace.lock("prefect")):
         migrate(Path(_DATABASE))
+        if not deploy:
+            trim_runs()
+    threading.Thread(target=keep_trimming_files, args=[workspace], daemon=True).start()
     app = create_app(ephemeral=not deploy)
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=2))
     gc.freeze()
