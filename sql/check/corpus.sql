@@ -13,8 +13,8 @@ with cleaned as (
 select
     analysed,
     repeated_ids,
-    read - quarantined - repeated - removed - stored as rows_unaccounted,
+    read - quarantined - repeated - removed - hidden - stored as rows_unaccounted,
     quarantined / greatest(read, 1) as share_quarantined,
     coalesce(share_located, 0) as share_located,
     coalesce(mean_words, 0) as mean_words
-from cleaned, import_totals
+from cleaned, import_totals, hidden_total

@@ -1,5 +1,5 @@
 -- Brings workbench.stored_posts up to date with the warehouse, writing only the rows that changed.
--- One row per stored post, with one pseudonym for its author. Key: post_key.
+-- One row per stored post that is not hidden, with one pseudonym for its author. Key: post_key.
 create temp view current_posts as
 with linked_handles as (
     -- A handle that two accounts have held cannot say which of them wrote a post.
@@ -18,6 +18,7 @@ keyed as (
             longitude, latitude, place_longitude, place_latitude, place, place_type, place_country, user_location
         ) as location_key
     from posts
+    anti join hidden_posts using (post_key)
     left join linked_handles using (author_handle_hash)
 )
 

@@ -9,7 +9,7 @@ with shares as (
 lowest as (
     select post_key, share, md5_number_upper(concat('draw', $seed, ':', post_key)) / 2 ^ 64 / share as priority
     from shares
-    anti join labelled using (post_key)
+    anti join undrawable using (post_key)
     order by priority, post_key
     limit $size + 1
 ),

@@ -13,4 +13,6 @@ from labels
 left join label_draws using (post_key)
 left join posts using (post_key)
 where coalesce(labels.text, posts.text) is not null
+    -- A hidden post's label waits for its return, whether it names the post or quotes it.
+    and coalesce(labels.text, posts.text) not in (select text from posts semi join hidden_posts using (post_key))
 order by all

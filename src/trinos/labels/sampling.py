@@ -52,11 +52,11 @@ def _draw(workspace: Workspace, size: int) -> pa.Table:
         raise TrinosError(f"A run is under way in {workspace.home}. Draw the sample when it ends.") from error
     with lock:
         with open_warehouse(workspace) as db:
-            labelled = db.sql("select post_key from labels where post_key is not null").to_arrow_table()
+            undrawable = db.sql(read_sql("polarity/undrawable")).to_arrow_table()
         with open_workbench(workspace) as db:
             if ("analysed_posts",) not in db.execute("show tables").fetchall():
                 raise no_posts
-            db.register("labelled", labelled)
+            db.register("undrawable", undrawable)
             parameters = {"size": size, "seed": load_settings(workspace).seed}
             drawn = db.sql(read_sql("polarity/draw"), params=parameters).to_arrow_table()
     if not len(drawn):
