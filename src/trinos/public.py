@@ -24,7 +24,8 @@ def public_tables(results: Connection) -> dict[str, pa.Table]:
 
 def write_tables(tables: dict[str, pa.Table], folder: Path) -> None:
     for name, table in tables.items():
-        pq.write_table(table, folder / f"{name}.parquet")
+        with (folder / f"{name}.parquet").open("wb") as file:  # Arrow takes every path to be in UTF-8.
+            pq.write_table(table, file)
         with (folder / f"{name}.csv").open("wb") as file:
             # Without the byte-order mark, Excel garbles the accents.
             file.write(codecs.BOM_UTF8)

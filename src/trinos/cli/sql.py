@@ -10,6 +10,7 @@ import duckdb
 import typer
 
 from trinos.cli.options import DEFAULT_HOME, Home
+from trinos.database import duckdb_path
 from trinos.errors import TrinosError
 from trinos.results import open_results
 from trinos.workspace import Workspace
@@ -42,6 +43,6 @@ def _write_csv(rows: duckdb.DuckDBPyRelation) -> None:
     """By way of a file, so that a query that fails half-way prints nothing."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "rows.csv")
-        rows.write_csv(str(path), header=True)
+        rows.write_csv(duckdb_path(path), header=True)
         with path.open("rb") as file:
             shutil.copyfileobj(file, sys.stdout.buffer)
