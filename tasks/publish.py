@@ -6,6 +6,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from trinos.database import attach, connect, transaction
+from trinos.history import add_history
 from trinos.permissions import make_shareable
 from trinos.progress import log
 from trinos.public import public_tables, write_tables
@@ -33,6 +34,7 @@ def publish(home: Path, run_id: int) -> None:
             with transaction(db):
                 for name in list_sql("results"):
                     db.execute(read_sql(name))
+        add_history(workspace, release, run_id)
         release.public.mkdir()
         with connect(release.results, read_only=True) as results:
             public, private = public_tables(results), review_tables(results)

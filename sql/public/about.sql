@@ -1,5 +1,6 @@
 -- One row: the run that made these tables. Never its settings, which can hold paths and search rules.
 select
+    run_id,
     timezone(settings ->> 'timezone', started_at)::date as made_on,
     version,
     settings ->> 'timezone' as timezone,

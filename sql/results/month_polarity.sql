@@ -12,23 +12,5 @@ where city is null
 order by month;
 
 comment on table results.month_polarity is 'One row per month. All cities together, Other included.';
-comment on column results.month_polarity.month is 'First day of the month, in the workspace''s time zone.';
-comment on column results.month_polarity.posts is 'Analysed posts.';
-comment on column results.month_polarity.authors is 'Their distinct authors. A post with no author counts as one.';
-comment on column results.month_polarity.unit is 'What weighs one: author, post (the source named no authors) or mixed.';
-comment on column results.month_polarity.negative is 'Mean, over authors, of each author''s share of negative posts.';
-comment on column results.month_polarity.negative_low is 'Lower end of its 95% interval.';
-comment on column results.month_polarity.negative_high is 'Upper end of its 95% interval.';
-comment on column results.month_polarity.neutral is 'Mean, over authors, of each author''s share of neutral posts.';
-comment on column results.month_polarity.neutral_low is 'Lower end of its 95% interval.';
-comment on column results.month_polarity.neutral_high is 'Upper end of its 95% interval.';
-comment on column results.month_polarity.positive is 'Mean, over authors, of each author''s share of positive posts.';
-comment on column results.month_polarity.positive_low is 'Lower end of its 95% interval.';
-comment on column results.month_polarity.positive_high is 'Upper end of its 95% interval.';
-comment on column results.month_polarity.net is 'positive minus negative, from -1 to 1.';
-comment on column results.month_polarity.net_low is 'Lower end of its 95% interval.';
-comment on column results.month_polarity.net_high is 'Upper end of its 95% interval.';
-comment on column results.month_polarity.method is 'counted: shares as classified, which understate differences. calibrated: corrected with your labelled sample.';
-comment on column results.month_polarity.coverage is 'The share of the month that was listened to or searched, planned pauses included; for imported posts, of its days that have posts.';
-comment on column results.month_polarity.partial is 'True if the month is not over, or coverage is under 0.9.';
-comment on column results.month_polarity.withheld is 'Why there are no shares. Null when there are.';
+
+-- Its columns take their comments from city_month_polarity; see runs/shared_comments.sql.

@@ -8,15 +8,5 @@ where city is null
 order by month, topic_id;
 
 comment on table results.month_topics is 'One row per month and topic. All cities together, Other included.';
-comment on column results.month_topics.month is 'First day of the month, in the workspace''s time zone.';
-comment on column results.month_topics.topic_id is 'The topic.';
-comment on column results.month_topics.label is 'Its label.';
-comment on column results.month_topics.posts is 'Posts whose main topic it is.';
-comment on column results.month_topics.authors is 'Their distinct authors.';
-comment on column results.month_topics.share is 'Mean, over authors, of its share of each author''s posts that have a topic.';
-comment on column results.month_topics.share_low is 'Lower end of its 95% interval.';
-comment on column results.month_topics.share_high is 'Upper end of its 95% interval.';
-comment on column results.month_topics.net is 'positive minus negative on this topic, always as classified. Null with fewer than 30 authors on it.';
-comment on column results.month_topics.net_low is 'Lower end of its 95% interval.';
-comment on column results.month_topics.net_high is 'Upper end of its 95% interval.';
-comment on column results.month_topics.withheld is 'Why there are no figures. Null when there are.';
+
+-- Its columns take their comments from city_month_topics; see runs/shared_comments.sql.

@@ -29,7 +29,8 @@ def describe_tables(workspace):
         """
         select table_name, tables.comment, column_name, lower(data_type), columns.comment
         from duckdb_tables() as tables join duckdb_columns() as columns using (table_name)
-        where not columns.internal
+        -- A history repeats the columns of its summary.
+        where not columns.internal and (table_name not like '%history' or column_name like '%run')
         order by table_name, column_index
         """,
     )
