@@ -89,7 +89,7 @@ def forget(
     typer.echo(_out_of_reach(forgotten, workspace))
     if failure:
         raise TrinosError(f"The erasure is complete, but publishing again failed. {failure}")
-    if not any(forgotten.posts.values()):
+    if not (any(forgotten.posts.values()) or forgotten.labels):
         raise TrinosError("Nothing matched.")
 
 
