@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PIP ?= $(BIN)/python -m pip
+INSTALL := $(PIP) install --quiet --constraint constraints.txt --editable
 
 .PHONY: demo test lint docs bench
 
@@ -11,12 +12,15 @@ test: .venv/developer
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # mypy and import-linter read folders, so they get the package laid out as it installs.
+# The passes for other systems look only for calls that their standard library lacks.
 lint: .venv/developer
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 	cp -R src/trinos pyproject.toml "$$tree" && cp -R expectations flows sql tasks "$$tree/trinos" && \
-	cd "$$tree" && "$(CURDIR)/$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache" trinos && "$(CURDIR)/$(BIN)/lint-imports"
+	cd "$$tree" && "$(CURDIR)/$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache" trinos && "$(CURDIR)/$(BIN)/lint-imports" && \
+	for system in darwin win32; do "$(CURDIR)/$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache/$$system" --platform $$system \
+	    --config-file= --no-site-packages --ignore-missing-imports trinos || exit; done
 
 docs: .venv/developer
 	TRINOS_REWRITE_DOCS=1 $(BIN)/pytest tests/manual

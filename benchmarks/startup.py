@@ -97,6 +97,7 @@ def observe(start, arguments):
 
 def measure(command, folder):
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("PREFECT_", "TRINOS_"))}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     environment |= {"NUMBA_CACHE_DIR": str(folder / "numba"), "PREFECT_PROFILES_PATH": os.devnull}
     start = time.time()
     program = [sys.executable, "-X", "importtime", Path(__file__).resolve(), str(start), *command.split()]

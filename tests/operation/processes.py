@@ -14,12 +14,15 @@ PATIENCE_SECONDS = 180
 
 @contextmanager
 def started(command, *arguments, cwd=None, **environment):
-    """The command's process, with both outputs in one pipe. It knows nothing of the tester's Prefect."""
+    """The command's process, with both outputs in one pipe. It knows nothing of the tester's Prefect.
+
+    A command is one of this environment's, or an absolute path.
+    """
     clean = {
         name: value for name, value in os.environ.items() if not name.startswith(("PREFECT_", "TRINOS_"))
     }
     with subprocess.Popen(
-        [Path(sys.executable).with_name(command), *map(str, arguments)],
+        [Path(sys.executable).parent / command, *map(str, arguments)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

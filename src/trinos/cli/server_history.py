@@ -32,7 +32,9 @@ def _create(path: Path) -> None:
         sqlalchemy.create_engine("sqlite://", creator=lambda: draft).connect() as connection,
         warnings.catch_warnings(action="ignore", category=sqlalchemy.exc.SAWarning),
     ):
-        context = MigrationContext.configure(connection, opts={"target_metadata": prefect.Base.metadata, "transactional_ddl": True})
+        context = MigrationContext.configure(
+            connection, opts={"target_metadata": prefect.Base.metadata, "transactional_ddl": True}
+        )
         with Operations.context(context):
             for script in reversed(list(scripts.walk_revisions())):
                 with context.begin_transaction():

@@ -9,6 +9,7 @@ import json
 import os
 import socket
 import sys
+import tempfile
 import threading
 import time
 import traceback
@@ -21,6 +22,8 @@ from trinos.errors import TrinosError
 from trinos.workspace import Workspace
 
 _DATABASE = "prefect.db"
+# The UI's page may load nothing from elsewhere. It would fetch logos, and it holds an analytics client.
+_OWN_ORIGIN_ONLY = ("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
 _started, _stop = threading.Event(), threading.Event()
 
 
@@ -37,9 +40,12 @@ def _run(home: str, port: int, login: str, deploy: bool) -> None:
     _say(True, f"{origin}/api")
     os.environ.update(client_settings(workspace, f"{origin}/api", login))
     os.environ.update(_server_settings(workspace, origin, login, deploy))
+    # Prefect's runner makes a folder of a fixed name there, which would shut out the machine's other users.
+    tempfile.tempdir = str(workspace.prefect)
 
     gc.disable()
     import uvicorn
+    from prefect.server.api.collections import KNOWN_VIEWS
     from prefect.server.api.server import create_app
 
     from trinos.cli.server_history import migrate
@@ -50,8 +56,11 @@ def _run(home: str, port: int, login: str, deploy: bool) -> None:
         if not deploy:
             trim_runs()
     threading.Thread(target=keep_trimming_files, args=[workspace], daemon=True).start()
+    # The UI's page on work pools would have it call GitHub. With no address, it reads its own copy.
+    KNOWN_VIEWS.update(dict.fromkeys(KNOWN_VIEWS, ""))
     app = create_app(ephemeral=not deploy)
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=2))
+    config = uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=2, headers=[_OWN_ORIGIN_ONLY])
+    server = uvicorn.Server(config)
     gc.freeze()
     gc.enable()
 
