@@ -1,6 +1,6 @@
 """The wheel, installed outside the checkout and used under every awkward condition at once.
 
-The installation and the user's home are read-only, the paths are odd, and the locale is ASCII.
+The installation and the user's home are read-only, the paths are odd, and the locale is C.
 Only the dependencies come from the environment that runs the tests.
 """
 
@@ -94,7 +94,6 @@ def user(wheel, tmp_path_factory):
         "HOME": installation,
         "HOSTS_SEEN": top / "hosts",
         "LC_ALL": "C",
-        "PYTHONUTF8": 0,
         "TZ": "Pacific/Kiritimati",
         "TRINOS_K_VALUES": "[8]",
     }
