@@ -19,6 +19,7 @@ from filelock import FileLock
 from trinos.database import connect
 from trinos.erasure import unfinished
 from trinos.errors import TrinosError
+from trinos.file_faults import cause, is_busy, is_damaged
 from trinos.progress import log
 from trinos.releases import current_release, new_release
 from trinos.sql import read_sql
@@ -32,12 +33,17 @@ def back_up(workspace: Workspace, destination: Path) -> None:
         with FileLock(workspace.lock("backup")), _new_folder(Path(os.path.realpath(destination))) as folder:
             _copy_workspace(workspace, Workspace(folder))
     except (OSError, duckdb.Error) as error:
-        cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
-        raise TrinosError(
-            f"{workspace.home} was not backed up to {destination} ({cause}). Put that right and try again."
-        ) from error
+        raise TrinosError(f"{workspace.home} was not backed up to {destination}: {_why(error)}") from error
     if not workspace.pseudonym_key.exists():
         log.warning(f"There is no {workspace.pseudonym_key}, so the backup has none.")
+
+
+def _why(error: Exception) -> str:
+    if is_busy(error):
+        return "its warehouse is open in another program. Close it there and try again."
+    if is_damaged(error):
+        return f"its warehouse, or the copy of it, is damaged ({cause(error)}). Keep your earlier backups."
+    return f"{getattr(error, 'strerror', None) or cause(error)}. Put that right and try again."
 
 
 def _check(workspace: Workspace, destination: Path) -> None:
@@ -113,15 +119,8 @@ def _copy_spool(workspace: Workspace, copy: Workspace) -> None:
 
 def _copy_warehouse(workspace: Workspace, target: Path) -> None:
     """Byte for byte and without upgrading it, with the log that a killed process may have left."""
-    try:
-        reader = connect(workspace.warehouse, read_only=True)
-    except duckdb.IOException as error:
-        raise TrinosError(
-            f"{workspace.warehouse} cannot be read, so it was not backed up. "
-            f"If another program has it open, close it there. {error}"
-        ) from error
     # The reader's lock keeps other programs from writing. Closing the file after copying it drops that lock.
-    with reader:
+    with connect(workspace.warehouse, read_only=True):
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{workspace.warehouse}.wal", f"{target}.wal")
         shutil.copyfile(workspace.warehouse, target)
@@ -131,6 +130,7 @@ def _verify(warehouse: Path) -> None:
     """Fold in the log, then read every row, which makes DuckDB test its checksums."""
     with connect(warehouse) as db:
         db.execute("checkpoint")
+        db.execute("set threads = 2; set memory_limit = '256MB'")  # Or it keeps all that it reads.
         for (table,) in db.execute("show tables").fetchall():
             db.execute(read_sql("runs/digest"), [table]).fetchall()
 
