@@ -15,6 +15,7 @@ from trinos.settings import load_settings
 from trinos.sources.files import list_files
 from trinos.sources.imports import FileReport, ImportOptions, printable
 from trinos.sources.ingest import ingest_file
+from trinos.versions import refuse_newer
 from trinos.warehouse import open_warehouse
 from trinos.workspace import Workspace
 
@@ -26,6 +27,7 @@ _UNFINISHED = {".crdownload", ".download", ".filepart", ".part", ".partial", ".t
 
 def ingest_inbox(workspace: Workspace) -> Iterator[FileReport]:
     """Load or refuse each file that is new or changed. One that is still growing waits for the next call."""
+    refuse_newer(workspace)
     settings = load_settings(workspace)
     workspace.create()
     workspace.inbox.mkdir(mode=0o700, exist_ok=True)

@@ -7,6 +7,7 @@ opened, and DuckDB keeps that file's write-ahead log beside it, where it cannot 
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,18 +41,21 @@ def new_release(workspace: Workspace, run_id: int) -> Iterator[Workspace]:
         _remove(folder)  # On a full disk, collection needs the room.
         raise
     for entry in folder.iterdir():
-        _point(workspace.home / entry.name, Path(workspace.releases.name, "current", entry.name))
-    _point(workspace.releases / "current", Path(folder.name))
+        target = Path(workspace.releases.name, "current", entry.name)
+        _point(workspace.home / entry.name, target, is_folder=entry.is_dir())
+    _point(workspace.releases / "current", Path(folder.name), is_folder=True)
     # Older DuckDB clients put the log beside the link, and would replay it into the new file.
     Path(f"{workspace.results}.wal").unlink(missing_ok=True)
 
 
-def _point(link: Path, target: Path) -> None:
+def _point(link: Path, target: Path, *, is_folder: bool) -> None:
     if link.is_dir() and not link.is_symlink():
         raise TrinosError(f"{link} is in the way of the new results. Move it elsewhere and run again.")
     fresh = link.with_name(f".{link.name}.new")
     fresh.unlink(missing_ok=True)
-    fresh.symlink_to(target)
+    fresh.symlink_to(target, target_is_directory=is_folder)
+    if sys.platform == "win32" and is_folder:  # Windows renames nothing over a link to a folder.
+        link.unlink(missing_ok=True)
     fresh.replace(link)
 
 

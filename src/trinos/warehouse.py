@@ -12,6 +12,7 @@ from trinos.database import Connection, connect, transaction
 from trinos.errors import TrinosError
 from trinos.file_faults import cause, explain_file_faults, is_busy, is_damaged
 from trinos.sql import list_sql, read_sql
+from trinos.versions import applied_migrations
 from trinos.workspace import Workspace
 
 # Long enough to outlast another program's one-off query, short enough not to look like a hang.
@@ -61,12 +62,9 @@ def _connect_when_free(path: Path) -> Connection:
 
 
 def _migrate(db: Connection, workspace: Workspace) -> None:
-    migrations = list_sql("migrations")
     db.execute("create table if not exists migrations (name varchar not null)")
-    applied = [name for (name,) in db.execute("select name from migrations").fetchall()]
-    if not set(applied) <= set(migrations):
-        raise TrinosError(f"{workspace.home} was written by a newer Trinos. Upgrade Trinos to open it.")
-    for name in migrations:
+    applied = applied_migrations(db, workspace)
+    for name in list_sql("migrations"):
         if name not in applied:
             with transaction(db):
                 db.execute(read_sql(name))

@@ -38,20 +38,16 @@ def add(
 
     Example: trinos labels add opiniones.csv --code 0=negative --code 1=positive
     """
-    from trinos.database import transaction
     from trinos.labels.codes import parse_codes
     from trinos.labels.reading import read_labels
-    from trinos.labels.storage import store_labels
-    from trinos.warehouse import open_warehouse
+    from trinos.labels.storage import store_files
 
     columns, codes = _pairs("--column", column), parse_codes(_pairs("--code", code))
     if not columns.keys() <= {"text", "label"}:
         raise TrinosError("--column takes text=NAME or label=NAME.")
     files = [read_labels(path, columns, codes) for path in paths]
     workspace = Workspace(home)
-    with open_warehouse(workspace) as db, transaction(db):
-        stored = [store_labels(db, found) for found in files]
-    for found, outcome in zip(files, stored, strict=True):
+    for found, outcome in zip(files, store_files(workspace, files), strict=True):
         typer.echo(_describe(found, outcome))
     _retrain(workspace)
 
@@ -109,6 +105,7 @@ def _describe(found: "LabelFile", stored: "Stored") -> str:
         "replacing earlier labels": stored.replaced,
         "without a label": found.unlabelled,
         "left out, as not among this workspace's drawn posts": stored.strangers,
+        "left out, as the words of erased posts": stored.erased,
         f"left out, as unreadable or empty (first at line {lines})": len(found.unreadable_lines),
     }
     remarks = "".join(f"; {count:,} {note}" for note, count in notes.items() if count)

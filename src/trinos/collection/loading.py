@@ -18,6 +18,7 @@ from trinos.progress import log
 from trinos.settings import Settings
 from trinos.sources.imports import ImportOptions
 from trinos.sources.ingest import ingest_file
+from trinos.versions import refuse_newer
 from trinos.workspace import Workspace
 
 Origin = Literal["stream", "search"]
@@ -119,6 +120,7 @@ class Loader:
 @contextmanager
 def sole_collector(workspace: Workspace, origin: Origin) -> Iterator[None]:
     """Be the workspace's only collector of this kind. The system frees the locks if the process dies."""
+    refuse_newer(workspace)
     workspace.create()
     try:
         held = FileLock(workspace.lock(origin)).acquire(blocking=False)
@@ -133,6 +135,7 @@ def sole_collector(workspace: Workspace, origin: Origin) -> Iterator[None]:
 
 def load_leftovers(workspace: Workspace, settings: Settings) -> None:
     """Load what collectors that were killed left in the spool. A running one loads its own."""
+    refuse_newer(workspace)
     for origin in get_args(Origin):
         if any((workspace.spool / origin).glob("*.json*")):
             with suppress(Timeout), _spool_lock(workspace, origin).acquire(blocking=False):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from trinos.database import Connection, connect
+from trinos.database import Connection, connect, duckdb_path
 from trinos.errors import TrinosError
 from trinos.pseudonyms import define_pseudonyms
 from trinos.settings import Settings
@@ -35,7 +35,7 @@ def open_scratch(
         workspace.scratch.mkdir(exist_ok=True)
         with connect() as db:
             limit_resources(db, settings)
-            db.execute("set temp_directory = ?", [str(folder)])
+            db.execute("set temp_directory = ?", [duckdb_path(folder)])
             define_pseudonyms(db, key)
             for macros in ("values", "times", "rounding"):
                 db.execute(read_sql(f"ingest/{macros}"))
