@@ -74,9 +74,9 @@ class Spool:
                 self._end_segment()
             periods = {}
             for path in self.folder.glob("*.json"):
-                try:
-                    periods[path.stem] = _PERIOD.validate_json(path.read_bytes())
-                except ValidationError:
+                if period := _read_period(path):
+                    periods[path.stem] = period
+                else:
                     path.unlink()  # Its time then counts as not covered; its posts still load.
             current = self._period.period_id if self._period else None
             return sorted(self.folder.glob("*.jsonl")), periods, current
@@ -111,3 +111,13 @@ class Spool:
                     f"{self.folder}: cannot be written ({error.strerror}), so collection stopped. "
                     "Put that right and start it again; what was spooled will be loaded then."
                 ) from error
+
+
+def _read_period(path: Path) -> Period | None:
+    """None if the file is damaged."""
+    try:
+        period = _PERIOD.validate_json(path.read_bytes())
+    except ValidationError:
+        return None
+    storable = all(0 <= number < 1e10 for number in (period.start, period.end, period.posts))
+    return period if storable and 0 <= period.sample_rate <= 1 and period.period_id == path.stem else None

@@ -20,7 +20,7 @@ _SIGNED = {"-1": "negative", "0": "neutral", "1": "positive"}
 
 def plain_code(cell: str) -> str:
     """Without case, accents or padding, and whole numbers without decimals: " +1,0" is 1."""
-    letters = fold(unicodedata.normalize("NFKC", cell).lower()).replace("−", "-").replace("_", " ")
+    letters = fold(unicodedata.normalize("NFKC", cell[:500]).lower()).replace("−", "-").replace("_", " ")
     code = " ".join(letters.split()).strip("'.")
     return re.sub(r"^\+?(-?\d+)([.,]0*)?(e\+0+)?$", r"\1", code)
 

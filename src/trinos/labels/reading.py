@@ -143,6 +143,7 @@ def _xml_rows(document: str) -> Iterator[Row]:
     for tweet in tweets:
         content, _, rest = tweet.partition("<content>")[2].partition("</content>")
         text = content.strip().removeprefix("<![CDATA[").removesuffix("]]>")
+        text = re.sub(r"(&#\d{20})\d+", r"\1", text)  # Python refuses to read a very long number.
         # The first polarity is the post's; any others are of entities in it.
         label = rest.partition("<polarity>")[2].partition("<value>")[2].partition("</value>")[0]
         yield (line, [html.unescape(text), label], None) if "</tweet>" in rest else (line, [], "cut short")

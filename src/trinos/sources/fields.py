@@ -78,6 +78,9 @@ NAMEABLE = (
 # What R, pandas and databases write for no value, and Excel for a text that it took for a formula.
 PLACEHOLDERS = ("NA", "nan", "NaN", "<NA>", "None", "NULL", "#N/A", "#N/D", "#NAME?", "#¿NOMBRE?", "#ERROR!")
 _SPANISH = re.compile("fecha|crea[cd]|publica|texto|contenido|tuit|trino|mensaje|usuario|autor")
+# Past these, reading a header takes time out of all proportion.
+_LONGEST_NAME = 500
+_MOST_NAMESAKES = 8
 
 Columns = dict[str, list[int]]
 
@@ -85,7 +88,8 @@ Columns = dict[str, list[int]]
 @lru_cache(4096)
 def plain_name(name: str) -> str:
     """A header without case, accents, punctuation or linking words: "Fecha de creación" is fechacreacion."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    parts = unicodedata.normalize("NFKD", name[:_LONGEST_NAME])
+    letters = "".join(c for c in parts if not unicodedata.combining(c))
     return "".join(word for word in re.findall(r"[^\W_]+", letters.lower()) if word not in ("de", "del", "y"))
 
 
@@ -108,7 +112,8 @@ def match_columns(header: Sequence[str], named: Mapping[str, str], *, in_json: b
     """
     positions: Columns = {}
     for position, name in enumerate(header):
-        positions.setdefault(plain_name(name), []).append(position)
+        if len(namesakes := positions.setdefault(plain_name(name), [])) < _MOST_NAMESAKES:
+            namesakes.append(position)
     chosen = {field: positions.get(plain_name(name), []) for field, name in named.items()}
     taken = {position for found in chosen.values() for position in found}
     columns = {

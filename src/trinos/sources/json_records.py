@@ -12,6 +12,8 @@ from trinos.sources.files import HEAD_BYTES, MAX_LINE_BYTES, open_bytes, open_te
 Record = tuple[int, bytes]
 
 _BOM = b"\xef\xbb\xbf"
+# How many more damaged records than sound ones an array may hold. Each is slow to get past.
+_MAX_DAMAGED = 1000
 _OPENING = re.compile(rb'(\s|(//|```).*\n)*(window\.YTD|\{\s*["}]|\[\s*[\[\]{])')
 _NEXT_ON_LINE = re.compile(r'\}, ?\{"')
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,;\[\]]+|window\.YTD[\w.]* *=|(?://|```).*\n)*")
@@ -56,6 +58,7 @@ def _lines(path: Path) -> Iterator[Record]:
 def _objects(path: Path) -> Iterator[Record]:
     decoder = json.JSONDecoder()
     text, at, line, indent = "", 0, 1, ""
+    leeway = _MAX_DAMAGED
     with open_text(path) as file:
         while True:
             between = _BETWEEN_RECORDS.match(text, at)
@@ -64,6 +67,7 @@ def _objects(path: Path) -> Iterator[Record]:
             indent = gap.rpartition("\n")[2] if "\n" in gap else indent
             try:
                 end = decoder.raw_decode(text, start)[1]
+                leeway += 1
             except RecursionError as error:
                 raise TrinosError(f"the JSON after line {line} nests too deeply to be posts.") from error
             except ValueError as error:
@@ -82,6 +86,8 @@ def _objects(path: Path) -> Iterator[Record]:
                             f"damaged JSON after line {line} hides the records that follow."
                         ) from None
                     end = len(text)
+                if (leeway := leeway - 1) < 0:
+                    raise TrinosError(f"most records up to line {line} are not valid JSON.") from None
             line += gap.count("\n")
             yield line, text[start:end].encode(errors="surrogateescape")
             line += text.count("\n", start, end)

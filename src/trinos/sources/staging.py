@@ -95,6 +95,7 @@ def _stage_parquet(db: Connection, path: Path, named: Mapping[str, str]) -> list
         done = 0
         for batch in parquet.iter_batches(PARQUET_BATCH_ROWS):
             table = flat(pa.table(batch)).select(used).rename_columns([f"c{at}" for at in used])
+            table.validate(full=True)  # Parquet has no checksum, and its reader takes any bytes for text.
             table = table.append_column("line", pa.array(range(done + 1, done + len(table) + 1)))
             run_on_batches(db, sql, table.schema, table.to_batches())
             done += len(table)

@@ -17,6 +17,8 @@ from trinos.errors import TrinosError
 from trinos.sources.files import MAX_LINE_BYTES, is_garbled, open_bytes, open_text, read_head
 
 TITLE_ROWS = 30
+# No post has this many lines, and an open quote would otherwise read to the end.
+_MAX_ROW_LINES = 2000
 _DATE_OR_ID = re.compile(r'"?(\d{1,4}[-/]\d\d?[-/]\d{1,4}\b.{0,32}|\w{3} \w{3} \d\d [\d:+ ]+|x?\d{9,})"?')
 
 Sheet = Sequence[Sequence[object]]
@@ -66,7 +68,11 @@ def _sheet_table(sheet: Sheet, score: HeaderScore) -> Table:
         (_header(list(map(_cell_text, cells))), at) for at, cells in enumerate(sheet[:TITLE_ROWS], 1)
     ]
     header, start = max(candidates, key=lambda found: score(found[0]), default=([], 0))
-    rows = enumerate((list(map(_cell_text, cells[: len(header)])) for cells in sheet[start:]), start + 1)
+    # One stray cell far below brings a million empty rows.
+    filled = (
+        (at, cells) for at, cells in enumerate(sheet[start:], start + 1) if cells.count("") < len(cells)
+    )
+    rows = ((line, list(map(_cell_text, cells[: len(header)]))) for line, cells in filled)
     return Table(header, ((line, cells, None) for line, cells in rows if "".join(cells).strip()))
 
 
@@ -109,8 +115,7 @@ def _rows(lines: Iterator[str], line: int, separator: str, width: int) -> Iterat
     def feed() -> Iterator[str]:
         while text := returned.popleft() if returned else next(lines, ""):
             taken.append(text)
-            # No post has this many lines, and an open quote would otherwise read to the end.
-            if len(taken) > 2000:
+            if len(taken) > _MAX_ROW_LINES:
                 return
             yield text
 
@@ -118,7 +123,7 @@ def _rows(lines: Iterator[str], line: int, separator: str, width: int) -> Iterat
         return len(cells) == width or (len(cells) > width and not "".join(cells[width:]).strip())
 
     start_reader = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=True)
-    reader = start_reader(feed())
+    reader, read_again = start_reader(feed()), 0
     while True:
         taken.clear()
         try:
@@ -130,6 +135,8 @@ def _rows(lines: Iterator[str], line: int, separator: str, width: int) -> Iterat
             broken = True
         problem = None
         if broken:
+            if (read_again := read_again + len(taken) - 1) > 20 * (line + _MAX_ROW_LINES):
+                raise TrinosError(f"row after row leaves a quote open, up to line {line}. Export it again.")
             returned.extendleft(reversed(taken[1:]))
             del taken[1:]
             reader = start_reader(feed())
