@@ -1,0 +1,83 @@
+"""Faults at seeded points. TRINOS_KILLS sets how many in each stage; `pytest -s` shows where they fell."""
+
+import os
+import resource
+from collections import Counter
+from functools import partial
+from random import Random
+
+import pytest
+from faults.children import trinos
+from faults.points import fill_disk, kill, points_of
+from faults.scene import blank, copy, figures, record
+
+from pipeline import query
+
+TIMES = int(os.environ.get("TRINOS_KILLS", 1))
+RUN_STAGES = ("run record", "cleaning", "training", "summaries", "publish", "switch")
+# Each costs two runs.
+IN_RUNS = [(kill, "training"), (kill, "switch"), (fill_disk, "publish")]
+if "TRINOS_KILLS" in os.environ:
+    IN_RUNS = [(fault, stage) for fault in (kill, fill_disk) for stage in RUN_STAGES]
+
+
+def interrupted(start, command, points, fault, stage, home, times):
+    """Copies of a workspace, each after the fault, until enough have fallen in the stage."""
+    random, fell = Random(stage), Counter()
+    while fell[stage] < times:
+        assert fell.total() < 5 * times + 5, fell
+        workspace = copy(start, home)
+        point = random.choice([point for point in points if point.stage == stage])
+        fell[fault(workspace, command, point, random)] += 1
+        yield workspace
+    print(f"\n{fault.__name__} aimed at {stage}: {dict(fell)}")
+
+
+@pytest.mark.parametrize("stage", ["migration", "ingest", "labels add"])
+@pytest.mark.parametrize("fault", [kill, fill_disk])
+def test_a_load_stores_all_or_nothing_and_can_be_repeated(scene, tmp_path, fault, stage):
+    start, command = {
+        "migration": (blank(tmp_path / "blank"), ["ingest", scene.first]),
+        "ingest": (scene.published, ["ingest", scene.second]),
+        "labels add": (scene.published, ["labels", "add", scene.labels]),
+    }[stage]
+    before, shown = record(copy(start, tmp_path / "home")), figures(start)
+    points = points_of(sound := copy(start, tmp_path / "sound"), *command)
+    after, model = record(sound), classifier(sound)
+    assert before != after
+    for workspace in interrupted(start, command, points, fault, stage, tmp_path / "home", 2 * TIMES):
+        assert record(copy(workspace, tmp_path / "looked at")) in (before, after)
+        assert figures(workspace) == shown
+        trinos(workspace, *command).succeeded()
+        assert (record(workspace), classifier(workspace)) == (after, model)
+
+
+def classifier(workspace):
+    return workspace.polarity_model.exists() and hash(workspace.polarity_model.read_bytes())
+
+
+@pytest.fixture(scope="module")
+def whole_run(scene, tmp_path_factory):
+    workspace = copy(scene.due, tmp_path_factory.mktemp("whole") / "home")
+    return points_of(workspace, "run"), figures(workspace)
+
+
+@pytest.mark.parametrize(("fault", "stage"), IN_RUNS)
+def test_readers_see_one_release_and_the_next_run_gives_the_same_figures(
+    scene, whole_run, tmp_path, fault, stage
+):
+    (points, new), old, stored = whole_run, figures(scene.due), record(scene.due)
+    assert new != old
+    for workspace in interrupted(scene.due, ["run"], points, fault, stage, tmp_path / "home", TIMES):
+        assert figures(workspace) in (old, new)
+        trinos(workspace, "run").succeeded()
+        assert record(workspace) == stored
+        assert figures(workspace) == new
+        assert query(workspace, "select count(*) from runs where status = 'published'")[0][0] in (2, 3)
+        assert query(workspace, "select run_id from runs where status = 'running'") == []
+
+
+def test_a_warehouse_whose_very_first_write_was_cut_short_is_made_again(workspace, scene):
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (5000, 5000))
+    assert "File too large" in trinos(workspace, "ingest", scene.first, prepare=limit).explained()
+    assert record(workspace)[0] == []
