@@ -52,8 +52,8 @@ def _classify_new_posts(db: Connection, model: Model) -> None:
         digest.update(array.tobytes())
     db.execute(f"set variable model_key = {digest.intdigest()}")
     db.execute(read_sql("polarity/unclassified_posts"))
-    posts = db.sql("select * exclude (position) from unclassified_posts order by position").to_arrow_table()
-    append(db, "post_chances", _with_chances(posts, model.predict(read_tokens(db, table="unclassified_posts"))))
+    posts, tokens, _ = read_tokens(db, "unclassified_posts")
+    append(db, "post_chances", _with_chances(posts, model.predict(tokens)))
 
 
 def _with_chances(table: pa.Table, chances: NDArray[np.float64]) -> pa.Table:

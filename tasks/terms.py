@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 from scipy.sparse import save_npz
 
+from trinos.database import Connection
 from trinos.progress import log
 from trinos.settings import load_settings
 from trinos.sql import read_sql
@@ -25,44 +25,57 @@ def count_terms(home: Path) -> None:
     """Fix the corpus to analyse, and find its words, phrases and hashtags."""
     workspace = Workspace(home)
     settings = load_settings(workspace)
-    with open_workbench(workspace) as db:
+    with open_workbench(workspace) as db, ThreadPoolExecutor(settings.threads) as pool:
         db.execute(read_sql("clean/analysed_posts"))
         build(db, "clean/cells")
-        cells, voices = db.execute(read_sql("clean/post_cells")).fetchnumpy().values()
-        log.info(f"Finding words and phrases in {len(cells):,} posts")
-        tokens = read_tokens(db)
-        readings = db.table("spellings").to_arrow_table()
-        readings = readings.take(pc.index_in(tokens.spellings, readings["spelling"]))
-        in_cells, in_corpus = Usage(cells, voices), Usage(np.zeros_like(cells), voices)
         db.execute(read_sql("clean/create_term_tables"))
+        posts, tokens, readings = read_tokens(db, "post_cells")
+        log.info(f"Finding words and phrases in {len(posts):,} posts")
+        found = pool.submit(CorpusTerms, tokens, readings, settings.stop_words)
+        tally = pool.submit(_Tally, db, posts).result()
+        jobs = [pool.submit(_count_as_written, tally, tokens, readings), pool.submit(_count_mentions, db)]
+        terms = found.result()
+        del tokens
+        jobs += [
+            pool.submit(lambda: _count_for_topics(tally, terms.for_topics(), workspace.term_counts)),
+            pool.submit(lambda: tally.add("word", terms.words())),
+            pool.submit(lambda: tally.add("bigram", terms.bigrams())),
+        ]
+        for job in jobs:
+            job.result()
 
-        def count(kind: str, terms: Tokens) -> None:
-            for table, usage in (("cell_terms", in_cells.of(terms)), ("corpus_terms", in_corpus.of(terms))):
-                with db.cursor() as writer:
-                    append(writer, table, usage.append_column("kind", pa.repeat(kind, len(usage))))
 
-        def count_spellings(tokens: Tokens) -> None:
-            count("hashtag", hashtags(tokens, readings))
-            with db.cursor() as own:
-                store(own, "spelling_authors", in_corpus.of(tokens).select(["term", "authors"]))
-                count("mention", common_terms(read_tokens(own, "mentions").batches()))
+class _Tally:
+    """Writes how much terms are used in these posts. Each write has a cursor of its own, for threads."""
 
-        def count_for_topics() -> None:
-            found = terms.for_topics()
-            with db.cursor() as writer:
-                # In the order of the matrix's columns.
-                store(writer, "model_terms", in_corpus.of(found).drop_columns("cell"))
-            save_npz(workspace.term_counts, as_matrix(found), compressed=False)
+    def __init__(self, db: Connection, posts: pa.Table) -> None:
+        self.db, self.positions = db, posts["position"].to_numpy()
+        cells, voices = posts["cell"].to_numpy(), posts["voice"].to_numpy()
+        self._usage = {"cell_terms": Usage(cells, voices), "corpus_terms": Usage(np.zeros_like(cells), voices)}
 
-        with ThreadPoolExecutor(settings.threads) as pool:
-            spellings = pool.submit(count_spellings, tokens)
-            terms = pool.submit(CorpusTerms, tokens, readings, settings.stop_words).result()
-            del tokens
-            jobs = [
-                spellings,
-                pool.submit(count_for_topics),
-                pool.submit(lambda: count("word", terms.words())),
-                pool.submit(lambda: count("bigram", terms.bigrams())),
-            ]
-            for job in jobs:
-                job.result()
+    def add(self, kind: str, terms: Tokens) -> None:
+        with self.db.cursor() as writer:
+            for table, usage in self._usage.items():
+                rows = usage.of(terms)
+                append(writer, table, rows.append_column("kind", pa.repeat(kind, len(rows))))
+
+    def store(self, table: str, terms: Tokens) -> None:
+        """A row for each term, in their order."""
+        with self.db.cursor() as writer:
+            store(writer, table, self._usage["corpus_terms"].of(terms).drop_columns("cell"))
+
+
+def _count_as_written(tally: _Tally, tokens: Tokens, readings: pa.Table) -> None:
+    tally.add("hashtag", hashtags(tokens, readings))
+    tally.store("spelling_authors", tokens)
+
+
+def _count_mentions(db: Connection) -> None:
+    with db.cursor() as own:
+        posts, mentions, _ = read_tokens(own, "mentioning_posts", "mentions")
+        _Tally(own, posts).add("mention", common_terms([mentions]))
+
+
+def _count_for_topics(tally: _Tally, terms: Tokens, path: Path) -> None:
+    tally.store("model_terms", terms)
+    save_npz(path, as_matrix(terms)[np.argsort(tally.positions)], compressed=False)

@@ -1,5 +1,6 @@
 """From the topics and term counts to what changes over time, and to the other methods' tables."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from trinos.sql import read_sql
 from trinos.tasks.cluster import fitting_jobs
 from trinos.topics.clustered import ClusteredTopics, clustered_topics
 from trinos.topics.dynamic import DynamicTopics, dynamic_topics
-from trinos.topics.methods import Lda, Lsa, lsa, nmf
+from trinos.topics.methods import Lda, Lsa, lsa, nmf, repeatably
 from trinos.topics.similarity import term_links
 from trinos.workbench import append, build, open_workbench
 from trinos.workspace import Workspace
@@ -48,15 +49,15 @@ def find_trends(home: Path) -> None:
         _store_posts(db, counts)
         counts = counts[positions]
         k, seed = len(ids), settings.seed
-        with fitting_jobs(settings) as run:
-            _store_dynamic(db, dynamic_topics(counts, months, static, seed, run=run), ids)
-            _store_clustered(db, clustered_topics(counts, months, k, seed, run=run))
-        space = lsa(counts, _DIMENSIONS, seed, max_posts=_LSA_POSTS)
-        _store_space(db, space)
-        factors = {
-            "nmf": normalize(nmf(counts, k, seed, max_posts=_NMF_POSTS), "l1"),
-            "lsa": space.vectors.T[:k],
-        }
+        with fitting_jobs(settings) as run, repeatably(), ThreadPoolExecutor(settings.threads) as pool:
+            spaces = pool.submit(lsa, counts, _DIMENSIONS, seed, max_posts=_LSA_POSTS)
+            dynamic = pool.submit(dynamic_topics, counts, months, static, seed, run=run)
+            clustered = pool.submit(clustered_topics, counts, months, k, seed, run=run)
+            parts = pool.submit(nmf, counts, k, seed, max_posts=_NMF_POSTS)
+        _store_dynamic(db, dynamic.result(), ids)
+        _store_clustered(db, clustered.result())
+        _store_space(db, space := spaces.result())
+        factors = {"nmf": normalize(parts.result(), "l1"), "lsa": space.vectors.T[:k]}
         for method, components in factors.items():
             _append_terms(db, "method_terms", "component", csr_matrix(components.clip(min=0)), method=method)
 

@@ -1,10 +1,10 @@
 -- One row per post that is about to be analysed, and has not passed before as it is now. Key: post_key.
 create or replace temp table unchecked as
-select post_key, hash(post_key, post_id, created_at, stored_posts.text_key, clean_text, len(tokens)) as check_key
+select post_key, row_key
 from clean_posts
 join stored_posts using (post_key)
-join clean_texts using (post_key)
-where status = 'analysed' and check_key not in (select check_key from passed_posts);
+anti join passed_posts using (post_key, row_key)
+where status = 'analysed';
 
 create or replace temp view posts_to_check as
 select

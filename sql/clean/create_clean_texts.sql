@@ -23,20 +23,20 @@ create table if not exists spellings (
 );
 
 -- One row per post, as it was when it passed every check on posts.
-create table if not exists passed_posts (post_key bigint not null, check_key ubigint not null);
+create table if not exists passed_posts (post_key bigint not null, row_key ubigint not null);
 
 -- One row per post that has been classified. Key: post_key.
 create table if not exists post_chances (
     post_key bigint not null,
-    text_key ubigint not null,
     model_key ubigint not null,
     p_negative double not null,
     p_neutral double not null,
     p_positive double not null
 );
 
-delete from clean_texts
-where not exists (
-    select 1 from stored_posts
-    where stored_posts.post_key = clean_texts.post_key and stored_posts.text_key = clean_texts.text_key
-);
+create or replace temp table outdated as
+select post_key from clean_texts anti join stored_posts using (post_key, text_key);
+
+delete from clean_texts where post_key in (from outdated);
+delete from passed_posts where post_key in (from outdated);
+delete from post_chances where post_key in (from outdated);

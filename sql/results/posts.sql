@@ -1,23 +1,18 @@
 -- One row per stored post that is not hidden. Key: post_id.
 create table results.posts as
 select
-    -- Files often number their rows from 1, so different posts can arrive with one id.
-    if(
-        post_id in (select post_id from stored_posts group by post_id having count(*) > 1),
-        stored_posts.post_id || '-' || lower(hex(post_key)),
-        stored_posts.post_id
-    ) as post_id,
+    post_id,
     created_at,
     clean_posts.month,
     clean_posts.city,
     city_source,
     author,
-    stored_posts.text,
+    text,
     status,
     polarity::varchar as polarity,
     topic_id,
     collection
-from stored_posts
+from named_posts
 join clean_posts using (post_key)
 left join analysed_posts using (post_key)
 left join post_polarity using (position)

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
 import duckdb
@@ -73,28 +74,24 @@ def append(db: Connection, name: str, rows: pa.Table) -> None:
     db.unregister("incoming")
 
 
-def read_tokens(db: Connection, column: str = "tokens", table: str = "analysed_posts") -> Tokens:
-    """The tokens or mentions of a table's posts, by position. The spellings are those in use, sorted."""
-    posts = f"{table} join clean_texts using (post_key)"
-    [lengths] = db.sql(f"select len({column}) from {posts} order by position").fetchnumpy().values()
-    offsets = np.concatenate([[0], np.cumsum(lengths)])
-    ids = np.empty(offsets[-1], np.int32)
-    spellings = db.sql("select spelling_id, spelling from spellings order by spelling").to_arrow_table()
-    used = np.zeros(len(spellings), bool)
-    # Sorting lists is slow, so each batch is written to its place as it comes.
-    for batch in db.sql(f"select position, {column} from {posts}").to_arrow_reader(BATCH):
-        position, values = batch.column(0).to_numpy(), batch.column(1).flatten().to_numpy()
-        shift = offsets[position + 1] - np.cumsum(lengths[position])
-        ids[np.repeat(shift, lengths[position]) + np.arange(len(values))] = values
-        used[values] = True
+def read_tokens(db: Connection, posts: str, column: str = "tokens") -> tuple[pa.Table, Tokens, pa.Table]:
+    """The rows of a table of posts, in no set order; their tokens or mentions; and those spellings' readings."""
+    rows, parts, readings = [], [], db.sql("from spellings order by spelling_id").to_arrow_table()
+    spellings = readings["spelling"].cast(pa.large_string()).combine_chunks()
+    query = db.sql(f"select {posts}.*, {column} from {posts} join clean_texts using (post_key)")
+    reader = query.to_arrow_reader(BATCH)
+    for batch in chain([pa.RecordBatch.from_pylist([], reader.schema)], reader):
+        rows.append(batch.drop_columns(column))
+        offsets = batch[column].offsets.to_numpy().astype(np.int64)
+        parts.append(Tokens(offsets - offsets[0], batch[column].flatten().to_numpy(), spellings))
 
-    spellings = spellings.filter(used[spellings["spelling_id"].to_numpy()])
-    places = np.empty(len(used), np.int32)
-    places[spellings["spelling_id"].to_numpy()] = np.arange(len(spellings))
-    tokens = Tokens(offsets, ids, spellings["spelling"].cast(pa.large_string()).combine_chunks())
-    for part in tokens.batches():
-        part.ids[:] = places[part.ids]
-    return tokens
+    used = np.zeros(len(spellings), bool)
+    for part in parts:
+        used[part.ids] = True
+    numbers, spellings = (used.cumsum() - 1).astype(np.int32), spellings.filter(used)
+    for place, part in enumerate(parts):
+        parts[place] = Tokens(part.offsets, numbers.take(part.ids), spellings)
+    return pa.Table.from_batches(rows), Tokens.concatenate(parts), readings.filter(used)
 
 
 def purge(workspace: Workspace, post_keys: Sequence[int] | NDArray[np.int64] | pa.Array) -> None:
@@ -109,9 +106,9 @@ def purge(workspace: Workspace, post_keys: Sequence[int] | NDArray[np.int64] | p
             db.register("unwanted", pa.table({"post_key": pa.array(post_keys, pa.int64())}))
             db.execute(read_sql("clean/purge"))
     except duckdb.Error:  # It is damaged, or no run has filled it. Either way the next one can.
-        shutil.rmtree(workspace.work)
-        return
-    fresh.replace(path)
+        path.unlink(missing_ok=True)
+    else:
+        fresh.replace(path)
     for other in set(workspace.work.iterdir()) - {path, *workspace.work.glob("*.js")}:
         shutil.rmtree(other) if other.is_dir() else other.unlink()
 

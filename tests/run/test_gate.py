@@ -88,6 +88,7 @@ def finished(tmp_path_factory):
 def test_each_check_catches_its_damage(finished, gate, table, damage, check):
     with open_workbench(finished) as db:
         db.execute(f"create or replace table sound as from {table}; update {table} set {damage}")
+        db.execute("delete from passed_posts")
     try:
         with pytest.raises(Blocked, match=f"Check {check} "):
             gate.fn(finished.home)

@@ -1,4 +1,5 @@
 from pipeline import load, post, query, run
+from trinos.work_seal import sealed_work
 from trinos.workbench import open_workbench, purge
 
 
@@ -14,7 +15,8 @@ def test_purging_takes_a_posts_words_and_keeps_the_other_posts(workspace, caplog
     traces = ["zarzaparrill", "cuentainventada", "1400000000000000001"]
     assert all(trace in everything_in(workspace) for trace in traces)
 
-    purge(workspace, [1400000000000000001])
+    with sealed_work(workspace):
+        purge(workspace, [1400000000000000001])
     assert not any(trace in everything_in(workspace) for trace in traces)
     assert not list(workspace.work.glob("*.npz"))
 
@@ -29,4 +31,4 @@ def test_purging_takes_a_posts_words_and_keeps_the_other_posts(workspace, caplog
 def test_purging_needs_no_workbench(workspace):
     workspace.create()
     purge(workspace, [1])
-    assert not workspace.work.exists()
+    assert not list(workspace.work.iterdir())

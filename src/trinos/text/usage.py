@@ -21,9 +21,10 @@ class Usage:
 
     def of(self, terms: Tokens) -> pa.Table:
         """A row for each cell and term used in it, in that order: cell, term, posts, authors."""
-        tallies, used, counts = np.zeros((len(terms.spellings), 4), np.int32), [], []
+        tallies, arrays = np.zeros((len(terms.spellings), 4), np.int32), _arrays(terms)
+        used, counts = [], []
         for posts, authors in zip(self._posts, self._authors, strict=True):
-            used.append(np.sort(_tally(terms.offsets, terms.ids, posts, authors, tallies)))
+            used.append(np.sort(_tally(*arrays, posts, authors, tallies)))
             counts.append(tallies[used[-1], :_LAST_POST])
             tallies[used[-1]] = 0
         posts, authors = np.concatenate(counts).T
@@ -34,8 +35,13 @@ class Usage:
 def posts_using(terms: Tokens) -> NDArray[np.int32]:
     """For each spelling, the number of posts that hold it."""
     tallies = np.zeros((len(terms.spellings), 4), np.int32)
-    _tally(terms.offsets, terms.ids, np.arange(len(terms)), np.zeros(len(terms), np.int32), tallies)
+    _tally(*_arrays(terms), np.arange(len(terms)), np.zeros(len(terms), np.int32), tallies)
     return tallies[:, _POSTS]
+
+
+def _arrays(terms: Tokens) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """Always of one type, so that the kernel is compiled once. Arrow's arrays cannot be written to."""
+    return np.require(terms.offsets, np.int64, "W"), np.require(terms.ids, np.int32, "W")
 
 
 @njit(cache=True, nogil=True)
