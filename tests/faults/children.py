@@ -68,7 +68,7 @@ def _command(arguments, prepare, stdin, output):
     sys.argv = ["trinos", *map(str, arguments)]
     logging.getLogger().handlers.clear()
     Flow.__call__ = Task.__call__ = lambda self, *args, **kwargs: self.fn(*args, **kwargs)
-    prefect_api.prefect_api = lambda workspace: nullcontext()
+    prefect_api.prefect_api = lambda *_, **__: nullcontext()
     try:
         prepare()
         main()
