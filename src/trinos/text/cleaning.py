@@ -102,6 +102,8 @@ def is_word(spelling: str) -> bool:
 
 @lru_cache(maxsize=2**18)  # Each batch of posts repeats most of the last one's chunks.
 def clean_chunk(chunk: str) -> str:
+    # No word is longer. A pile of accents takes quadratic time, and a long &#number; raises.
+    chunk = chunk[:1000]
     if "&" in chunk:
         # Twice, because exports often escape what X had already escaped.
         chunk = html.unescape(html.unescape(chunk)).lower()
