@@ -1,6 +1,7 @@
 """Which posts a request takes, which it leaves, and what imports may bring afterwards."""
 
 import json
+import random
 
 import pytest
 from privacy.traces import sql, texts, x_id
@@ -146,3 +147,17 @@ def test_labels_that_quote_an_erased_post_go_and_cannot_be_added_again(workspace
     assert forget(workspace, [], ["ana"]).labels == 3
     assert store_files(workspace, [found])[0].erased == 3
     assert sql(workspace, "select text from labels") == [("otra cosa",)]
+
+
+def test_just_the_named_posts_and_authors_stay_out_whenever_the_request_comes(workspace):
+    draw = random.Random(0)
+    rows = [by(f"user{draw.randrange(12)}", id=x_id(number)) for number in range(150)]
+    posts, authors = set(), set()
+    for _ in range(3):
+        load(workspace, rows[: draw.randrange(50, 100)] + draw.sample(rows, 30))
+        named, author = draw.sample([row["id"] for row in rows], 10), f"user{draw.randrange(12)}"
+        forget(workspace, named, [author])
+        posts, authors = posts | set(named), authors | {author}
+    load(workspace, rows)
+    kept = [row["text"] for row in rows if row["id"] not in posts and row["handle"] not in authors]
+    assert texts(workspace) == sorted(kept)

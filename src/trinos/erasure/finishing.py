@@ -36,7 +36,10 @@ def erasing(home: Path, run_id: int | None) -> Iterator[None]:
         yield
     finally:
         if pending:
+            had_results = workspace.results.exists()
             _clear_files(workspace)
+            if had_results and not workspace.results.exists():
+                log.warning("The earlier results held erased posts, so they were deleted")
 
 
 def withdraw_results(workspace: Workspace) -> None:
