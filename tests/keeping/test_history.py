@@ -8,9 +8,11 @@ from unittest.mock import patch
 import pyarrow as pa
 import pytest
 from keeping.stored import AS_PUBLISHED, unpack
+from typer.testing import CliRunner
 
 from pipeline import post, query, run
 from trinos import history
+from trinos.cli.main import app
 from trinos.history import SUMMARIES
 from trinos.warehouse import open_warehouse
 
@@ -50,6 +52,16 @@ def test_each_run_that_published_is_there_once_and_no_other(tmp_path):
         select first_run, last_run from city_month_polarity_history
         where city = 'Cali' and month = '2021-06-01'"""
     assert query(workspace, unchanged) == [(2, 5)]
+
+
+def test_an_erasure_before_the_first_new_run_spares_the_published_summaries(tmp_path):
+    workspace = unpack(tmp_path)
+    published = query(workspace, "select 2, month, posts from month_polarity")
+    command = ["forget", "--post", "p1", "--no-run", "--home", workspace.home]
+    assert CliRunner().invoke(app, command, catch_exceptions=False).exit_code == 0
+    with open_warehouse(workspace) as db:
+        assert db.execute("select run_id, month, posts from month_polarity_history").fetchall() == published
+    assert not workspace.results.exists()
 
 
 @pytest.fixture(scope="module")
