@@ -4,21 +4,36 @@ import os
 import resource
 from collections import Counter
 from functools import partial
+from itertools import product
 from random import Random
 
 import pytest
 from faults.children import trinos
 from faults.points import fill_disk, kill, points_of
+from faults.samples import POSTS
 from faults.scene import blank, copy, figures, record
+from keeping.stored import tables, unpack
 
-from pipeline import query
+from pipeline import query, run
+from trinos.collection.loading import load_leftovers
+from trinos.settings import load_settings
 
 TIMES = int(os.environ.get("TRINOS_KILLS", 1))
-RUN_STAGES = ("run record", "cleaning", "training", "summaries", "publish", "switch")
-# Each costs two runs.
-IN_RUNS = [(kill, "training"), (kill, "switch"), (fill_disk, "publish")]
-if "TRINOS_KILLS" in os.environ:
-    IN_RUNS = [(fault, stage) for fault in (kill, fill_disk) for stage in RUN_STAGES]
+
+
+def cases(stages, always):
+    """Those that always run, or both faults in every stage for the longer test."""
+    return list(product((kill, fill_disk), stages)) if "TRINOS_KILLS" in os.environ else always
+
+
+IN_LOADS = cases(
+    ["migration", "ingest", "labels add"],
+    [(kill, "migration"), (kill, "ingest"), (kill, "labels add"), (fill_disk, "ingest")],
+)
+IN_RUNS = cases(
+    ["run record", "cleaning", "training", "summaries", "publish", "switch"],
+    [(kill, "training"), (kill, "switch"), (fill_disk, "publish")],
+)
 
 
 def interrupted(start, command, points, fault, stage, home, times):
@@ -33,8 +48,7 @@ def interrupted(start, command, points, fault, stage, home, times):
     print(f"\n{fault.__name__} aimed at {stage}: {dict(fell)}")
 
 
-@pytest.mark.parametrize("stage", ["migration", "ingest", "labels add"])
-@pytest.mark.parametrize("fault", [kill, fill_disk])
+@pytest.mark.parametrize(("fault", "stage"), IN_LOADS)
 def test_a_load_stores_all_or_nothing_and_can_be_repeated(scene, tmp_path, fault, stage):
     start, command = {
         "migration": (blank(tmp_path / "blank"), ["ingest", scene.first]),
@@ -81,3 +95,41 @@ def test_a_warehouse_whose_very_first_write_was_cut_short_is_made_again(workspac
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (5000, 5000))
     assert "File too large" in trinos(workspace, "ingest", scene.first, prepare=limit).explained()
     assert record(workspace)[0] == []
+
+
+def test_collected_posts_wait_in_the_spool_while_the_disk_is_full(published):
+    (folder := published.spool / "stream").mkdir(parents=True)
+    (folder / "a.0.jsonl").write_bytes(POSTS["v2.jsonl"])
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (0, 0))
+    assert "disk is full" in trinos(published, "run", prepare=limit).explained()
+    load_leftovers(published, load_settings(published))
+    assert len(record(published)[0]) == 153
+
+
+def test_a_killed_upgrade_is_finished_by_the_next_command(tmp_path):
+    start, sound = unpack(tmp_path / "start"), unpack(tmp_path / "sound")
+    points = points_of(sound, "status")
+    for workspace in interrupted(start, ["status"], points, kill, "migration", tmp_path / "home", 2 * TIMES):
+        trinos(workspace, "status").succeeded()
+        assert tables(workspace.warehouse) == tables(sound.warehouse)
+
+
+@pytest.mark.parametrize(("fault", "stage"), cases(["forget"], [(kill, "forget")]))
+def test_an_erasure_costs_no_other_post_and_can_be_repeated(scene, tmp_path, fault, stage):
+    before = record(scene.due)
+    (post_id, text), *others = before[0]
+    command = ["forget", "--post", post_id, "--no-run"]
+    points = points_of(sound := copy(scene.due, tmp_path / "sound"), *command)
+    assert (after := record(sound)) == (others, *before[1:])
+    for workspace in interrupted(scene.due, command, points, fault, stage, tmp_path / "home", 2 * TIMES):
+        assert record(copy(workspace, tmp_path / "looked at")) in (before, after)
+        again = trinos(workspace, *command)
+        assert not again.code or "Nothing matched" in again.explained()
+        assert record(workspace) == after
+        assert not [
+            path
+            for path in workspace.home.rglob("*")
+            if path.is_file() and text.encode() in path.read_bytes()
+        ]
+    if TIMES > 1:
+        assert figures(run(workspace)) == figures(run(sound))
