@@ -15,8 +15,7 @@ from typing import Any
 
 import pyarrow as pa
 from gensim.models import Phrases
-from large_corpus import read_texts, write_posts
-from pyarrow import csv
+from large_corpus import read_posts, read_texts, write_posts
 from usual_script import clean
 
 from trinos.text.cleaning import clean_chunk, tokenise
@@ -58,10 +57,7 @@ def main(data: Path, posts: int) -> None:
     count_terms(["calentamiento"])
     compare("colombia_text.txt", pa.array(read_texts(data)))
     with tempfile.TemporaryDirectory() as folder:
-        made = csv.read_csv(
-            write_posts(data, Path(folder, "posts.csv"), posts),
-            parse_options=csv.ParseOptions(newlines_in_values=True),
-        )
+        made = read_posts(write_posts(data, Path(folder, "posts.csv"), posts))
     compare("made from it", made["text"].combine_chunks())
 
 

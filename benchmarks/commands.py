@@ -3,11 +3,19 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 TRINOS = Path(sys.executable).with_name("trinos")
+
+# A child's peak memory starts from its parent's, so each command gets a parent that holds nothing.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 
 
 class Cost(NamedTuple):
@@ -19,18 +27,10 @@ class Cost(NamedTuple):
 
 
 def measure(*command: object, stdin: Path = Path(os.devnull), **environment: str) -> Cost:
-    start = time.perf_counter()
     with stdin.open("rb") as lines:
-        process = subprocess.Popen(
-            list(map(str, command)),
-            env=os.environ | environment,
-            stdin=lines,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        )
-    with process:
-        errors = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed:\n{errors.decode()}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10))
+        words = [sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)]
+        ended = subprocess.run(words, env=os.environ | environment, stdin=lines, capture_output=True)
+    if ended.returncode:
+        sys.exit(f"{command} failed:\n{ended.stderr.decode()}")
+    seconds, peak = ended.stdout.split()
+    return Cost(float(seconds), int(peak) >> (20 if sys.platform == "darwin" else 10))

@@ -21,15 +21,17 @@ def read_texts(data: Path) -> list[str]:
     return (data / "colombia_text.txt").read_text(encoding="utf-8").splitlines()
 
 
+def read_posts(path: Path) -> pa.Table:
+    return csv.read_csv(path, parse_options=csv.ParseOptions(newlines_in_values=True))
+
+
 def write_posts(data: Path, path: Path, posts: int, first: int = 0) -> Path:
     """A CSV of the posts numbered from `first`."""
     random = np.random.default_rng(first)
     words = [text.split() for text in read_texts(data)]
     heads = pa.array([" ".join(post[: len(post) // 2]) for post in words])
     tails = pa.array([" ".join(post[len(post) // 2 :]) for post in words])
-    profiles = csv.read_csv(
-        data / "profile_locations.csv", parse_options=csv.ParseOptions(newlines_in_values=True)
-    )
+    profiles = read_posts(data / "profile_locations.csv")
     homes = np.random.default_rng(0).permutation(np.repeat(np.arange(len(profiles)), profiles["count"]))
 
     with path.open("wb") as file:

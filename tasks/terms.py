@@ -51,7 +51,10 @@ class _Tally:
     def __init__(self, db: Connection, posts: pa.Table) -> None:
         self.db, self.positions = db, posts["position"].to_numpy()
         cells, voices = posts["cell"].to_numpy(), posts["voice"].to_numpy()
-        self._usage = {"cell_terms": Usage(cells, voices), "corpus_terms": Usage(np.zeros_like(cells), voices)}
+        self._usage = {
+            "cell_terms": Usage(cells, voices),
+            "corpus_terms": Usage(np.zeros_like(cells), voices),
+        }
 
     def add(self, kind: str, terms: Tokens) -> None:
         with self.db.cursor() as writer:

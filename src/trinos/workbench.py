@@ -75,7 +75,7 @@ def append(db: Connection, name: str, rows: pa.Table) -> None:
 
 
 def read_tokens(db: Connection, posts: str, column: str = "tokens") -> tuple[pa.Table, Tokens, pa.Table]:
-    """The rows of a table of posts, in no set order; their tokens or mentions; and those spellings' readings."""
+    """A table of posts, in no set order; their tokens or mentions; and those spellings' readings."""
     rows, parts, readings = [], [], db.sql("from spellings order by spelling_id").to_arrow_table()
     spellings = readings["spelling"].cast(pa.large_string()).combine_chunks()
     query = db.sql(f"select {posts}.*, {column} from {posts} join clean_texts using (post_key)")

@@ -52,7 +52,7 @@ def _tally(
     authors: NDArray[np.int32],
     tallies: NDArray[np.int32],
 ) -> NDArray[np.int32]:
-    """Count these posts, which come author by author, into zeroed `tallies`. Returns the terms that they use."""
+    """Count these posts, which come author by author, into zeroed `tallies`. Returns the terms met."""
     used, found = np.empty(len(tallies), np.int32), 0
     for place, post in enumerate(posts):
         for token in range(offsets[post], offsets[post + 1]):

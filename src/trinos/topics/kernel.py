@@ -21,12 +21,14 @@ from numpy import float32, uint64
 from numpy.typing import NDArray
 
 from trinos.topics.lanes import (
+    COLUMNS,
     LANES,
     aligned_zeros,
     as_bits,
     load,
     lowest_bit,
     padded,
+    prefetch,
     repeat,
     store,
     transpose,
@@ -41,7 +43,9 @@ class Scratch(NamedTuple):
     in_post: NDArray[np.float32]  # n_dk, as (topic, lane).
     sums: NDArray[np.float32]  # n_wk, then the running sum of the weights, as (topic, lane).
     scale: NDArray[np.float32]  # 1 / floor, by topic.
-    picks: NDArray[np.float32]  # By lane, from here on: the uniform value that picks a proposal,
+    picks: NDArray[
+        np.float32
+    ]  # By lane, from here on: the uniform value that picks a proposal (then the term),
     accepts: NDArray[np.float32]  # the one that accepts it,
     drawn: NDArray[np.float32]  # the topic,
     rows: NDArray[np.intp]  # and where the term's counts start.
@@ -94,7 +98,6 @@ def resample(
             store(in_post, topic * LANES, zero)
         for token in range(uint64(start), uint64(end)):
             in_post[uint64(topics[token] * LANES) + token % uint64(LANES)] += float32(terms[token] < n_terms)
-        store(drawn, 0, repeat(-1))
 
         for step in range(start, end, LANES):
             if step % stride == 0:
@@ -109,20 +112,25 @@ def resample(
                 picks[lane], accepts[lane] = _uniform(bits), _uniform(bits >> uint64(32))
             for lane in range(LANES):
                 rows[lane] = terms[uint64(step + lane)] * width
-            for first in range(0, n_topics, LANES):
+            for first in range(0, n_topics, COLUMNS):
                 transpose(term_counts, rows, first, sums)
+            ahead = min(step + LANES, len(terms) - LANES)
+            for first in range(0, n_topics, LANES):
+                for lane in range(LANES):
+                    prefetch(term_counts, terms[uint64(ahead + lane)] * width + first)
 
-            # Propose. Each post's counts regain its last token as they lose this one.
-            leaving, arrived, mass, this = load(topics, step), load(drawn, 0), zero, zero
+            # Take the tokens out of their posts' counts, and of the copy of their terms'.
+            for lane in range(LANES):
+                cell = uint64(topics[uint64(step + lane)] * LANES + lane)
+                in_post[cell] -= float32(1)
+                sums[cell] -= float32(unit)
+
+            # Propose.
+            leaving, mass = load(topics, step), zero
             for topic in range(n_topics):
                 n_dk, n_wk = load(in_post, topic * LANES), load(sums, topic * LANES)
-                n_dk = where(arrived == this, n_dk + one, n_dk)
-                n_dk = where(leaving == this, n_dk - one, n_dk)
-                n_wk = where(leaving == this, n_wk - repeat(unit), n_wk)
                 mass = mass + (n_wk + repeat(eta)) * (n_dk + repeat(alpha[topic])) * repeat(scale[topic])
-                store(in_post, topic * LANES, n_dk)
                 store(sums, topic * LANES, mass)
-                this = this + one
             target, proposed = mass * load(picks, 0), zero
             for topic in range(n_topics - 1):
                 proposed = proposed + where(load(sums, topic * LANES) < target, one, zero)
@@ -130,8 +138,9 @@ def resample(
 
             # Settle in turn, skipping tokens that keep their topic whatever the others do.
             these, copies = load(terms, step), zero
+            store(picks, 0, these)
             for lane in range(LANES):
-                copies = copies + where(these == repeat(terms[uint64(step + lane)]), one, zero)
+                copies = copies + where(these == repeat(picks[lane]), one, zero)
             doubtful = as_bits(one < copies) | as_bits(repeat(certain) < load(accepts, 0))
             unsettled = (~as_bits(proposed == leaving) | doubtful) & as_bits(these < repeat(n_terms))
             while unsettled:
@@ -151,11 +160,12 @@ def resample(
                     new = np.uint32(0)
                     while sums[new] < limit:
                         new = np.uint32(new + 1)
-                    drawn[lane] = new
                 term_counts[row + new] += unit
                 totals[new] += unit
                 topics[token] = new
                 moved_at[uint64(term if new != old else n_terms)] = step
+            for lane in range(LANES):
+                in_post[uint64(topics[uint64(step + lane)] * LANES + lane)] += float32(1)
 
 
 @njit(inline="always")

@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
 intrinsic: Any = extending.intrinsic  # Numba's own types count a first argument that callers never pass.
 
 LANES = 16
+COLUMNS = 4  # That `transpose` takes at a time.
 _INT = ir.IntType(32)
 _INTS = ir.VectorType(_INT, LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -59,9 +61,9 @@ def aligned_zeros(count: int, dtype: type[np.int32 | np.float32]) -> NDArray[Any
     return spare[-spare.ctypes.data // spare.itemsize % LANES :][:count]
 
 
-def _address(context: Any, code: Any, kind: Any, array: Any, start: Any) -> Any:
+def _address(context: Any, code: Any, kind: Any, array: Any, start: Any, size: int = LANES) -> Any:
     data = context.make_array(kind)(context, code, array).data
-    vector = ir.VectorType(context.get_data_type(kind.dtype), LANES)
+    vector = ir.VectorType(context.get_data_type(kind.dtype), size)
     return code.bitcast(code.gep(data, [start]), vector.as_pointer())
 
 
@@ -105,17 +107,30 @@ def store(_: Any, array: Any, start: Any, values: Any) -> Any:
 
 @intrinsic
 def transpose(_: Any, counts: Any, starts: Any, first: Any, out: Any) -> Any:
-    """out[(first + column) * LANES + lane] = counts[starts[lane] + first + column], for LANES columns."""
+    """out[(first + column) * LANES + lane] = counts[starts[lane] + first + column], for COLUMNS columns.
+
+    Values move only within groups of four lanes, which every processor does cheaply.
+    """
 
     def emit(context: Any, code: Any, _: Any, args: Any) -> None:
-        index, half = args[2].type, LANES // 2
-        row_starts = context.make_array(starts)(context, code, args[1]).data
-        cells = [code.add(code.load(code.gep(row_starts, [index(lane)])), args[2]) for lane in range(LANES)]
-        rows = [code.load(_address(context, code, counts, args[0], cell), align=1) for cell in cells]
-        zips = [_INTS([skip + n // 2 + n % 2 * LANES for n in range(LANES)]) for skip in (0, half)]
-        for _ in range(4):  # Four perfect shuffles transpose a 16 × 16 block.
-            rows = [code.shuffle_vector(rows[n], rows[n + half], mix) for n in range(half) for mix in zips]
-        for column, values in enumerate(rows):
+        index, row_starts = args[2].type, context.make_array(starts)(context, code, args[1]).data
+
+        def row(lane: int) -> Any:
+            cell = code.add(code.load(code.gep(row_starts, [index(lane)])), args[2])
+            return code.load(_address(context, code, counts, args[0], cell, COLUMNS), align=1)
+
+        def join(left: Any, right: Any) -> Any:
+            size = 2 * left.type.count
+            return code.shuffle_vector(left, right, ir.VectorType(_INT, size)(list(range(size))))
+
+        def mix(left: Any, right: Any, *places: int) -> Any:
+            order = [group + n % 4 + n // 4 * LANES for group in range(0, LANES, 4) for n in places]
+            return code.shuffle_vector(left, right, _INTS(order))
+
+        a, b, c, d = (join(join(row(n), row(n + 4)), join(row(n + 8), row(n + 12))) for n in range(4))
+        halves = [(mix(a, b, *places), mix(c, d, *places)) for places in ((0, 4, 1, 5), (2, 6, 3, 7))]
+        columns = [mix(*half, *places) for half in halves for places in ((0, 1, 4, 5), (2, 3, 6, 7))]
+        for column, values in enumerate(columns):
             cell = code.mul(code.add(args[2], index(column)), index(LANES))
             code.store(code.sitofp(values, _FLOATS), _address(context, code, out, args[3], cell), align=1)
 
@@ -150,3 +165,16 @@ def as_bits(_: Any, mask: Any) -> Any:
 def lowest_bit(_: Any, bits: Any) -> Any:
     """The place of the lowest bit that is set. One must be."""
     return types.uint64(types.int64), lambda _, code, __, args: code.cttz(args[0], ir.IntType(1)(1))
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, start: Any) -> Any:
+    """Start bringing array[start] into the cache."""
+
+    def emit(context: Any, code: Any, _: Any, args: Any) -> None:
+        pointer = code.bitcast(_address(context, code, array, *args), ir.IntType(8).as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT, _INT, _INT])
+        hint = cgutils.get_or_insert_function(code.module, kind, "llvm.prefetch.p0")
+        code.call(hint, [pointer, _INT(1), _INT(3), _INT(1)])
+
+    return types.void(array, types.intp), emit
