@@ -55,8 +55,9 @@ def test_an_old_workspace_opens_whole_and_runs(tmp_path, archive):
     assert lost(stored, upgraded) == {}
 
     run(workspace, [post(id="again", author="invented_regular")])
-    # The profiles of the run before the last are of no more use.
-    assert lost(stored, tables(workspace.warehouse)).keys() == {"topic_profiles"}
+    # The profiles of the run before the last are of no more use, and rows of the history get their last run.
+    changed = lost(stored, tables(workspace.warehouse))
+    assert {name for name in changed if not name.endswith("_history")} == {"topic_profiles"}
     assert query(workspace, "select count(*), count(distinct post_id) from posts") == [(218, 218)]
     assert query(workspace, "select count(*) from collection_periods") == [(2,)]
     assert query(workspace, "select run_id, status from runs") == [(n, "published") for n in (1, 2, 3)]
