@@ -23,6 +23,7 @@ from trinos.progress import log
 from trinos.settings import Settings
 from trinos.sources.parsing import limit_resources
 from trinos.sql import read_sql
+from trinos.versions import refuse_newer
 from trinos.warehouse import open_warehouse
 from trinos.workspace import Workspace
 
@@ -80,6 +81,7 @@ def check_compliance(
 
 @contextmanager
 def _sole_check(workspace: Workspace) -> Iterator[None]:
+    refuse_newer(workspace)
     workspace.create()
     try:
         held = FileLock(workspace.lock("compliance")).acquire(blocking=False)
