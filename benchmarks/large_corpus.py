@@ -8,12 +8,14 @@ an author for every five posts, a few of them prolific, each with a real profile
 
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
 _BATCH = 250_000
+_WORKBOOK_ROWS = 100_000
 _LETTERS = str.maketrans("0123456789", "aeiolmnrst")
 
 
@@ -59,3 +61,18 @@ def write_posts(data: Path, path: Path, posts: int, first: int = 0) -> Path:
             }
             csv.write_csv(pa.table(batch), file, csv.WriteOptions(include_header=start == first))
     return path
+
+
+def write_formats(path: Path) -> dict[str, Path]:
+    """A file from `write_posts` as each reader takes it. The workbook gets only its first rows."""
+    posts = read_posts(path)
+    files = {"CSV": path} | {kind: path.with_suffix(f".{kind}") for kind in ("csv.gz", "parquet", "jsonl")}
+    with duckdb.connect() as db:
+        db.register("posts", posts)
+        for kind in ("csv.gz", "parquet", "jsonl"):
+            db.execute("copy posts to ? " + ("(format json)" if kind == "jsonl" else ""), [str(files[kind])])
+    rows = posts[:_WORKBOOK_ROWS].to_pandas().astype({"created_at": str})
+    files[f"xlsx, {len(rows):,}"] = workbook = path.with_suffix(".xlsx")
+    options = {"options": {"strings_to_urls": False, "strings_to_formulas": False}}
+    rows.to_excel(workbook, index=False, engine="xlsxwriter", engine_kwargs=options)
+    return files

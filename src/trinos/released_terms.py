@@ -13,8 +13,6 @@ from trinos.topics.methods import Lsa
 
 def read_space(results: Connection) -> tuple[list[str], Lsa]:
     """The terms, and their places in the LSA space."""
-    if ("term_vectors",) not in results.execute("show tables").fetchall():
-        raise TrinosError("These results come from an older Trinos. Renew them with `trinos run`.")
     rows = results.sql("select term, idf, vector from term_vectors order by term_id").to_arrow_table()
     if not len(rows):
         raise TrinosError("The last run had too few posts for topics. Add more with `trinos run FILE`.")

@@ -1,6 +1,5 @@
 """The published topic model, in gensim's files."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +9,9 @@ from scipy.io import mmwrite
 
 from trinos.errors import TrinosError
 from trinos.public import write_tables
+from trinos.released_terms import read_space, tally
 from trinos.results import open_results
-from trinos.text.cleaning import tokenise
-from trinos.text.lemmas import read_spellings
 from trinos.text.roots import find_again
-from trinos.text.terms import CorpusTerms
 from trinos.topic_names import published_topics
 from trinos.topics.fitting import with_terms
 from trinos.topics.gensim_form import as_gensim
@@ -27,28 +24,17 @@ def export_topics(workspace: Workspace, folder: Path) -> None:
     """Write the model, its dictionary, its posts as bags of words, and which topic is which."""
     labels = {topic.topic_id: topic.label for topic in published_topics(workspace)}
     with open_results(workspace) as db:
-        [(run_id, recorded)] = db.execute(
-            "select run_id, settings from runs order by run_id desc limit 1"
-        ).fetchall()
-        texts = db.sql("select text from posts where status = 'analysed' order by post_id").to_arrow_table()[
-            "text"
-        ]
+        [(run_id,)] = db.execute("select max(run_id) from runs").fetchall()
+        terms, _ = read_space(db)
+        [term_ids] = db.sql("select term_ids from terms_of_posts order by post_id").to_arrow_table().columns
     if not (stored := load_topics(workspace.topic_model_of(run_id))):
         raise TrinosError(
             f"{workspace.topic_model_of(run_id)} is missing or damaged. `trinos run` makes it anew."
         )
-    settings = json.loads(recorded)
-    # Counted again, because the workbench may be gone, or belong to a run that did not publish.
-    tokens = tokenise(texts.combine_chunks())
-    readings = read_spellings(tokens.spellings.to_pylist(), stems_only=settings["word_forms"] == "stems")
-    found = CorpusTerms(tokens, readings, settings["stop_words"]).for_topics()
-    counts = found.counts[found.counts.getnnz(axis=1) > 0]
-    model, order = (
-        with_terms(stored.model, find_again(found.terms, stored.terms)),
-        np.argsort(stored.topic_ids),
-    )
+    counts, order = tally(term_ids, len(terms)), np.argsort(stored.topic_ids)
+    model = with_terms(stored.model, find_again(terms, stored.terms))
     dictionary = Dictionary()
-    dictionary.token2id = {term: column for column, term in enumerate(found.terms)}
+    dictionary.token2id = {term: column for column, term in enumerate(terms)}
     dictionary.dfs = dict(enumerate(counts.getnnz(axis=0).tolist()))
     dictionary.cfs = dict(enumerate(counts.sum(axis=0).A1.tolist()))
     dictionary.num_docs, dictionary.num_nnz, dictionary.num_pos = (
