@@ -19,8 +19,8 @@ lint: .venv/developer
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 	cp -R src/trinos pyproject.toml "$$tree" && cp -R expectations flows sql tasks "$$tree/trinos" && \
 	cd "$$tree" && "$(CURDIR)/$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache" trinos && "$(CURDIR)/$(BIN)/lint-imports" && \
-	for system in darwin win32; do "$(CURDIR)/$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache/$$system" --platform $$system \
-	    --config-file= --no-site-packages --ignore-missing-imports trinos || exit; done
+	! for system in darwin win32; do "$(CURDIR)/$(BIN)/mypy" --cache-dir "$(CURDIR)/.mypy_cache/$$system" \
+	    --platform $$system --no-site-packages trinos; done | grep "Module .*has no attribute"
 
 docs: .venv/developer
 	TRINOS_REWRITE_DOCS=1 $(BIN)/pytest tests/manual

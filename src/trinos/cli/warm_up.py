@@ -15,7 +15,7 @@ def warm_up(workspace: Workspace) -> Iterator[object]:
 
     from trinos.text.lemmas import lemma
 
-    yield
+    yield None
     yield lemma("hola")
 
     from trinos.polarity.lexicon import lexicon
