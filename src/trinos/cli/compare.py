@@ -9,7 +9,6 @@ from trinos.cli.options import DEFAULT_HOME, Home
 from trinos.errors import TrinosError
 from trinos.progress import log
 from trinos.results import open_results
-from trinos.settings import load_settings
 from trinos.sql import read_sql
 from trinos.workspace import Workspace
 
@@ -27,6 +26,7 @@ def compare(
     Example: trinos topics compare --k 20
     """
     from trinos.released_terms import read_space, tally  # scikit-learn is slow to import.
+    from trinos.settings import load_settings
     from trinos.topics.comparison import METHODS, Comparison
 
     workspace = Workspace(home)

@@ -7,7 +7,6 @@ import typer
 from trinos.cli.options import DEFAULT_HOME, Home
 from trinos.errors import TrinosError
 from trinos.results import open_results
-from trinos.settings import load_settings
 from trinos.workspace import Workspace
 
 
@@ -26,6 +25,7 @@ def similar(
         raise TrinosError("Give either words or --post ID, as in `trinos similar vacuna`.")
     typed = " ".join(words or [post or ""]).encode(errors="replace").decode()  # It may not be UTF-8.
     from trinos.neighbours import Neighbours  # scikit-learn is slow to import.
+    from trinos.settings import load_settings
 
     workspace = Workspace(home)
     with open_results(workspace) as results:

@@ -1,10 +1,12 @@
 """The fixed costs of a run, paid on one core while Prefect's server boots on another."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from trinos.errors import TrinosError
 from trinos.workspace import Workspace
 
 
@@ -19,9 +21,11 @@ def warm_up(workspace: Workspace) -> Iterator[object]:
     yield lemma("hola")
 
     from trinos.polarity.lexicon import lexicon
-    from trinos.text.gazetteer import world_towns
+    from trinos.settings import load_settings
+    from trinos.text.cities import place_names
 
-    yield world_towns()
+    with suppress(TrinosError):  # The run reports an unknown city, once it has loaded the files.
+        yield place_names(tuple(load_settings(workspace).cities))
     yield lexicon()
 
     from trinos.topics import GibbsLda

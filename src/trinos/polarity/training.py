@@ -6,6 +6,7 @@ independent. Kept apart, a few of the user's labels are not drowned by thousands
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -38,9 +39,9 @@ class Trainer:
     def __init__(self, texts: Sequence[str] = (), labels: ArrayLike = (), names: Sequence[str] = ()) -> None:
         starter_texts, starter_labels = starter_posts()
         self.starter_labels, self.labels = np.array(starter_labels), np.asarray(labels, np.int64)
-        self._tokens = tokenise([*starter_texts, *texts])
-        self._vocabulary = Vocabulary.learn(self._tokens, names)
-        [features] = self._vocabulary.describe(self._tokens, block=len(self._tokens))
+        tokens = tokenise([*starter_texts, *texts])
+        self._vocabulary = Vocabulary.learn(tokens, names)
+        [features] = self._vocabulary.describe(tokens, block=len(tokens))
         self._starter, self._own = features[: len(starter_texts)], features[len(starter_texts) :]
         self._starter_model = self._fit_starter(np.ones(len(starter_texts), bool))
         self._folds = assign_folds(tokenise(texts))
@@ -58,7 +59,7 @@ class Trainer:
 
     def held_out_starter(self) -> NDArray[np.float64]:
         """The same for the starter posts, without the user's labels."""
-        folds = assign_folds(self._tokens)[: len(self.starter_labels)]
+        folds = _starter_folds()
         chances = np.zeros((len(folds), len(CLASSES)))
         for fold in np.unique(folds):
             chances[folds == fold] = self._fit_starter(folds != fold).weigh(self._starter[folds == fold])
@@ -106,6 +107,11 @@ class Trainer:
         moods = LEXICON_WEIGHT * _evidence(features.moods, labels)
         moods[-1] += LOG_PRIOR  # The last mood feature is a constant.
         return Model(self._vocabulary, STARTER_WEIGHT * _evidence(features.words, labels), moods)
+
+
+@cache
+def _starter_folds() -> NDArray[np.int64]:
+    return assign_folds(tokenise(starter_posts()[0]))
 
 
 def _evidence(

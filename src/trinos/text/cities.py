@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -29,8 +29,7 @@ def assign_cities(locations: pa.Table, cities: Sequence[City]) -> pa.Table:
     place_latitude and user_location, all nullable. Raises TrinosError for a city that the gazetteer
     cannot single out, even when there are no rows.
     """
-    limits = CityLimits(cities)
-    names = cache(lambda: PlaceNames(limits))
+    limits, names = _limits(tuple(cities)), partial(place_names, tuple(cities))
     answers = np.full(len(locations), UNKNOWN, np.int32)
     sources = np.zeros(len(locations), np.int8)
     profiles = _strings(locations, "user_location")
@@ -49,6 +48,15 @@ def assign_cities(locations: pa.Table, cities: Sequence[City]) -> pa.Table:
             "city_source": pa.array(SOURCES).take(pa.array(sources, mask=answers == UNKNOWN)),
         }
     )
+
+
+@lru_cache(maxsize=4)
+def place_names(cities: tuple[City, ...]) -> PlaceNames:
+    """It takes a second to build, so it waits until a name has to be read."""
+    return PlaceNames(_limits(cities))
+
+
+_limits = lru_cache(maxsize=4)(CityLimits)
 
 
 def _strings(table: pa.Table, column: str) -> pa.Array:
