@@ -62,7 +62,7 @@ def _judge(
         check for check in checks if check.blocks and not check.passed and check not in set_aside
     ]:
         failures = " ".join(map(str, blocking))
-        raise Blocked(f"Nothing was published, and earlier results are untouched. {failures}{advice}")
+        raise Blocked(f"Nothing was published. {failures}{advice}")
     rows = []
     for check in checks:
         outcome = "passed" if check.passed else "set_aside" if check in set_aside else "warned"
