@@ -71,18 +71,42 @@ with arrived as (
 
 nearby as not materialized (
     select posts.* from posts, arrived where created_at between first and last
+),
+
+loose as (
+    select *, minute_of(created_at) as minute, epoch_ms(created_at) % 60000 = 0 as no_seconds from nearby where post_key < 0
+),
+
+exact as (
+    select *, minute_of(created_at) as minute from nearby where post_key > 0 and text in (select text from loose)
+),
+
+-- Thousands may post one text at one time, so no join pairs them all.
+crowds as (
+    select
+        text, minute, created_at, author_handle_hash is null as no_handle, author_id_hash is null as no_id,
+        min(post_key) as lowest, max(post_key) as highest
+    from exact
+    group by all
+),
+
+matches as (
+    select loose.*, exact.created_at as exact_time
+    from loose join exact using (text, minute, author_handle_hash)
+    union all
+    select loose.*, exact.created_at
+    from loose join exact using (text, minute, author_id_hash)
+    where loose.author_handle_hash is null or exact.author_handle_hash is null
+    union all
+    select loose.*, crowds.created_at
+    from loose join crowds using (text, minute)
+    where (author_handle_hash is null or no_handle) and (author_id_hash is null or no_id)
+        and try_cast(replace(post_id, ',', '.') as double) between lowest * (1 - 1e-5) and highest * (1 + 1e-5)
 )
 
-select distinct loose.post_key, loose.import_id = getvariable('import_id') as arrived
-from nearby as loose
-join nearby as exact on minute_of(loose.created_at) = minute_of(exact.created_at) and loose.text = exact.text
-where loose.post_key < 0 and exact.post_key > 0 and (
-    loose.created_at = exact.created_at or epoch_ms(loose.created_at) % 60000 = 0
-) and coalesce(
-    loose.author_handle_hash = exact.author_handle_hash,
-    loose.author_id_hash = exact.author_id_hash,
-    abs(try_cast(replace(loose.post_id, ',', '.') as double) / exact.post_key - 1) < 1e-5
-);
+select distinct post_key, import_id = getvariable('import_id') as arrived
+from matches
+where created_at = exact_time or no_seconds;
 
 delete from posts where post_key in (select post_key from twins);
 

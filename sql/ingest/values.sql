@@ -35,7 +35,11 @@ create macro has_exponent(id) as contains(id, '.') or contains(id, ',') or conta
 create macro unescaped(text) as case
     when contains(text, '<U+') then array_to_string(list_transform(
         regexp_extract_all(text, '(?s)<U\+[0-9A-F]{4,8}>|[^<]+|<'),
-        lambda part: coalesce(try(chr(('0x' || regexp_extract(part, '^<U\+(\w+)>$', 1))::integer)), part)
+        lambda part: case
+            when regexp_full_match(part, '<U\+0*(10|[0-9A-F])?[0-9A-F]{4}>') and not regexp_full_match(part, '<U\+0*D[89A-F]..>')
+                then chr(('0x' || part[4:-2])::integer)
+            else part
+        end
     ), '')
     when text ^@ 'b' and regexp_full_match(text, 'b''[ -~]*''|b"[ -~]*"') then coalesce(try(decode(
         replace(replace(replace(replace(replace(
@@ -46,6 +50,7 @@ end;
 
 -- Normalising is slow, and cannot change Latin letters, punctuation and emoji.
 create macro composed(text) as case
+    when strlen(text) > 2000 and regexp_matches(text, '\pM{30}') then text  -- Its time is quadratic in such a pile.
     when regexp_matches(text, '[^\x00-\x{2FF}\x{2002}-\x{20CF}\x{2600}-\x{27BF}\x{FE0F}\x{1F000}-\x{1FAFF}]')
         then nfc_normalize(text)
     else text

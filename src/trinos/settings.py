@@ -60,7 +60,7 @@ class Settings(BaseSettings):
     seed: int = Field(0, ge=0, lt=2**32)
     report_language: Literal["es", "en"] = "es"
     retention_days: int = Field(0, ge=0, le=36_500)
-    threads: PositiveInt = os.cpu_count() or 1
+    threads: int = Field(os.cpu_count() or 1, ge=1, le=4096)
     # Collection from X. Its token is no setting, because settings are recorded with each run.
     country: str = Field("CO", pattern="^([A-Za-z]{2})?$")
     language: str = Field("es", pattern="^[a-z]{2,3}(-[A-Z]{2})?$")
@@ -124,8 +124,6 @@ def load_settings(workspace: Workspace) -> Settings:
                 f"or save a Prefect Secret block named {TOKEN_BLOCK}."
             )
         return Settings(**written)
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise TrinosError(f"{path}: not valid TOML in UTF-8 ({error}).") from error
     except SettingsError as error:
         raise TrinosError(f"A TRINOS_* list must be JSON, such as [5, 10]: {error}.") from error
     except ValidationError as error:
@@ -135,3 +133,5 @@ def load_settings(workspace: Workspace) -> Settings:
             for problem in error.errors()
         ]
         raise TrinosError(f"{path} or a TRINOS_* variable: {'; '.join(problems)}.") from error
+    except (ValueError, RecursionError) as error:
+        raise TrinosError(f"{path}: not valid TOML in UTF-8 ({error}).") from error

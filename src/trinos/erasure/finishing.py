@@ -103,7 +103,6 @@ def _clear_workbench(workspace: Workspace, run_id: int | None = None) -> bool:
 
         with nullcontext() if run_id else sealed_work(workspace):  # A run seals work/ itself.
             purge(workspace, fresh["post_key"].drop_null().to_numpy())
-            workspace.work.mkdir(exist_ok=True)
         with open_warehouse(workspace) as db:
             db.register("purged", fresh)
             db.execute(read_sql("erasure/claim"), {"run_id": run_id, "published": current_release(workspace)})
