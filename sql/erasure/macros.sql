@@ -1,10 +1,10 @@
 -- Macros: what is remembered of erased posts and authors, and which rows that blocks.
 create or replace temp macro mark(kind, value) as pseudonym(kind || ' ' || value);
 
--- Exports differ in their spaces, line ends and escapes.
+-- Exports differ in their spaces, line ends and escapes. Normalising takes quadratic time, hence the cut.
 create or replace temp macro squeezed(text) as nfc_normalize(
     replace(replace(replace(replace(replace(replace(replace(
-        text, ' ', ''), chr(10), ''), chr(13), ''), chr(9), ''), '&amp;', '&'), '&lt;', '<'), '&gt;', '>')
+        text, ' ', ''), chr(10), ''), chr(13), ''), chr(9), ''), '&amp;', '&'), '&lt;', '<'), '&gt;', '>')[:2000]
 );
 
 create or replace temp macro retweeted_text(text) as regexp_replace(text, '^RT @\w+:', '');

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import pyarrow as pa
@@ -32,15 +33,18 @@ def store_files(workspace: Workspace, files: Sequence[LabelFile]) -> list[Stored
 def _store_allowed(db: Connection, found: LabelFile) -> Stored:
     db.register("given", pa.table({"text": pa.array(found.texts, pa.string())}))
     erased = {text for (text,) in db.execute("from given where is_blocked_label(text)").fetchall()}
-    rows = [
-        row for row in zip(found.texts, found.post_keys, found.labels, strict=True) if row[0] not in erased
-    ]
-    allowed = LabelFile(found.path, *map(list, zip(*rows, strict=True)))
-    stored = store_labels(db, allowed) if rows else Stored(0, 0, 0)
-    return replace(stored, erased=len(found.labels) - len(rows))
+    kept = [text not in erased for text in found.texts]
+    allowed = replace(
+        found,
+        texts=list(compress(found.texts, kept)),
+        post_keys=list(compress(found.post_keys, kept)),
+        labels=list(compress(found.labels, kept)),
+    )
+    stored = _store_labels(db, allowed) if any(kept) else Stored(0, 0, 0)
+    return replace(stored, erased=kept.count(False))
 
 
-def store_labels(db: Connection, found: LabelFile) -> Stored:
+def _store_labels(db: Connection, found: LabelFile) -> Stored:
     texts, keys = pa.array(found.texts, pa.string()), pa.array(found.post_keys, pa.int64())
     db.register("incoming", pa.table({"text": texts, "post_key": keys, "label": found.labels}))
     [(offered,)] = db.execute(read_sql("polarity/offered_labels")).fetchall()
