@@ -8,8 +8,9 @@ INSTALL := $(PIP) install --quiet --constraint constraints.txt --editable
 demo: .venv/installed
 	$(BIN)/trinos demo
 
+# In the folders' order: by default the files with the fewest tests, which are the slowest, would come last.
 test: .venv/developer
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # mypy and import-linter read folders, so they get the package laid out as it installs.
 # The passes for other systems look only for calls that their standard library lacks.

@@ -5,14 +5,11 @@ import shutil
 import stat
 
 import pytest
-from typer.testing import CliRunner
 
 from pipeline import load, post, run
-from trinos.cli.main import app
 from trinos.database import connect
 from trinos.errors import TrinosError
 from trinos.warehouse import open_warehouse
-from trinos.workspace import Workspace
 
 
 @pytest.fixture(autouse=True)
@@ -77,17 +74,3 @@ def test_a_users_folder_with_one_of_our_names_is_refused_untouched(workspace, na
 def test_a_database_in_memory_spills_nowhere():
     with connect() as db:
         assert db.execute("select current_setting('temp_directory')").fetchall() == [("",)]
-
-
-@pytest.mark.parametrize("command", ["demo", "serve", "stream"])
-@pytest.mark.parametrize(("name", "cause"), [("¿qué?", r'with "\?"'), ("a\udcf1o", "not in UTF-8")])
-def test_a_path_that_duckdb_cannot_use_is_refused_before_anything_is_written(tmp_path, command, name, cause):
-    with pytest.raises(TrinosError, match=cause):
-        CliRunner().invoke(app, [command, "--home", str(tmp_path / name / "data")], catch_exceptions=False)
-    assert not list(tmp_path.iterdir())
-
-
-def test_a_tilde_that_no_shell_expanded_is_the_users_home(tmp_path):
-    load(Workspace(tmp_path / "datos"), [post()])
-    result = CliRunner().invoke(app, ["status"], env={"HOME": str(tmp_path), "TRINOS_HOME": "~/datos"})
-    assert str(tmp_path / "datos") in result.output

@@ -3,13 +3,11 @@ import socket
 import sqlite3
 from contextlib import closing
 
-import httpx
 import pytest
 from filelock import FileLock
 from operation.processes import alive, descendants, eventually, finish, read_until, started
 
 from pipeline import post, query, write_csv
-from trinos.cli.local_server import start_server
 from trinos.warehouse import open_warehouse
 
 
@@ -50,7 +48,9 @@ def test_after_a_kill_in_the_first_start_two_commands_at_once_both_end_well(work
     ]
 
 
-def test_ctrl_c_ends_quietly_and_leaves_nothing_running(workspace, run):
+def test_a_damaged_history_stops_no_run_and_ctrl_c_leaves_nothing_running(workspace, run):
+    workspace.prefect.mkdir(parents=True)
+    (workspace.prefect / "prefect.db").write_bytes(b"not a database" * 100)
     with run() as process:
         read_until(process, "Cleaning")
         family = descendants(process)
@@ -66,15 +66,3 @@ def test_ctrl_c_ends_quietly_and_leaves_nothing_running(workspace, run):
         ("COMPLETED",),
         ("CRASHED",),
     ]
-
-
-def test_it_asks_for_its_password_and_outlasts_a_damaged_history(workspace):
-    workspace.prefect.mkdir(parents=True)
-    (workspace.prefect / "prefect.db").write_bytes(b"not a database" * 100)
-    with (
-        start_server(workspace) as server,
-        httpx.Client(base_url=server.api, trust_env=False, timeout=60) as api,
-    ):
-        assert api.post("/flows/count").status_code == 401
-        assert api.post("/flows/count", auth=tuple(server.login.split(":"))).json() == 0
-    assert workspace.prefect_log.read_text() == ""

@@ -1,5 +1,6 @@
 """`trinos run` and `trinos demo`."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,6 +35,11 @@ def run(
     workspace = Workspace(home.absolute())
     if missing := [path for path in paths or [] if not path.exists()]:
         raise TrinosError(f"{missing[0]}: no such file or folder.")
+    # Prefect records each name as text, and one in another encoding is not.
+    if odd := [path for path in paths or [] if re.search(r"[\ud800-\udfff]", str(path))]:
+        raise TrinosError(
+            f"{odd[0]}: the name is not valid text. Rename it, or load it with `trinos ingest`."
+        )
     if not paths and not workspace.warehouse.exists():
         raise TrinosError(f"{home} has no posts. Give a file, as in `trinos run tuits.csv`.")
     _run(workspace, paths or [], import_options(collection, column, day_order, zone), full_sweep)
