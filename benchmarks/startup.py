@@ -50,7 +50,7 @@ class Clock:
 
 def compilation():
     """Numba's own record. A kernel that came from its cache has none."""
-    modules = [module for name, module in sys.modules.items() if name.startswith("trinos.topics.")]
+    modules = [module for name, module in sys.modules.items() if name.startswith("trinos.")]
     kernels = {value for module in modules for value in vars(module).values() if hasattr(value, "py_func")}
     records = [record for kernel in kernels for record in kernel.get_metadata().values() if record]
     return sum(record["timers"]["compiler_lock"] for record in records)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from trinos.errors import TrinosError
+from trinos.file_faults import blame_a_full_disk
 from trinos.workspace import Workspace
 
 # How long the runs in progress get to end by themselves.
@@ -83,6 +84,7 @@ def next_message(workspace: Workspace, process: "subprocess.Popen[str]") -> str:
     """Wait for the server's next line. Raises its error, or that it has stopped."""
     assert process.stdout
     if not (line := process.stdout.readline()):
+        blame_a_full_disk(workspace.home)
         raise TrinosError(f"The Prefect server stopped. The details are in {workspace.prefect_log}.")
     ok, message = json.loads(line)
     if not ok:

@@ -14,6 +14,7 @@ import typer
 
 from trinos.cli.local_server import client_settings, served_api, start_server
 from trinos.errors import TrinosError
+from trinos.file_faults import blame_a_full_disk
 from trinos.progress import log
 from trinos.workspace import Workspace
 
@@ -140,6 +141,7 @@ def _plain_errors(workspace: Workspace) -> Iterator[None]:
             raise KeyboardInterrupt from error
         if isinstance(error, TrinosError | typer.Exit):
             raise
+        blame_a_full_disk(workspace.home)
         workspace.prefect.mkdir(exist_ok=True)
         with workspace.prefect_log.open("a", encoding="utf-8", errors="replace") as file:
             traceback.print_exception(error, file=file)
