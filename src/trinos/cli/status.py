@@ -28,7 +28,7 @@ def status(
     if facts["hidden"]:
         typer.echo(f"Hidden       {facts['hidden']:,} of them, which X no longer shows")
     typer.echo(f"Quarantined  {facts['quarantined']:,}")
-    typer.echo(f"Results      {facts['published_at'] or 'none yet; make them with `trinos run FILE`'}")
+    typer.echo(f"Results      {facts['published_at'] or 'none; make them with `trinos run FILE`'}")
     if run := facts["last_run"]:
         typer.echo(f"Last run     {run['started_at']}, {run['status']}. {run['message'] or ''}".rstrip())
     for check in facts["stopped_checks"]:
@@ -47,4 +47,6 @@ def _facts(workspace: Workspace) -> dict[str, Any]:
         return {**home, "posts": 0, "hidden": 0, "quarantined": 0, "stopped_checks": [], **unknown}
     with open_warehouse(workspace) as db:
         row = db.sql(read_sql("status/status"))
-        return home | dict(zip(row.columns, row.fetchall()[0], strict=True))
+        facts = home | dict(zip(row.columns, row.fetchall()[0], strict=True))
+    # An erasure deletes the results, whether or not new ones follow.
+    return facts if workspace.results.exists() else facts | {"published_at": None}
