@@ -19,6 +19,7 @@ from trinos.collection.loading import load_leftovers
 from trinos.settings import load_settings
 
 TIMES = int(os.environ.get("TRINOS_KILLS", 1))
+CHEAP_TIMES = 3 * TIMES if TIMES > 1 else 2  # for the stages outside a run
 
 
 def cases(stages, always):
@@ -59,7 +60,7 @@ def test_a_load_stores_all_or_nothing_and_can_be_repeated(scene, tmp_path, fault
     points = points_of(sound := copy(start, tmp_path / "sound"), *command)
     after, model = record(sound), classifier(sound)
     assert before != after
-    for workspace in interrupted(start, command, points, fault, stage, tmp_path / "home", 2 * TIMES):
+    for workspace in interrupted(start, command, points, fault, stage, tmp_path / "home", CHEAP_TIMES):
         assert record(copy(workspace, tmp_path / "looked at")) in (before, after)
         assert figures(workspace) == shown
         trinos(workspace, *command).succeeded()
@@ -109,7 +110,9 @@ def test_collected_posts_wait_in_the_spool_while_the_disk_is_full(published):
 def test_a_killed_upgrade_is_finished_by_the_next_command(tmp_path):
     start, sound = unpack(tmp_path / "start"), unpack(tmp_path / "sound")
     points = points_of(sound, "status")
-    for workspace in interrupted(start, ["status"], points, kill, "migration", tmp_path / "home", 2 * TIMES):
+    for workspace in interrupted(
+        start, ["status"], points, kill, "migration", tmp_path / "home", CHEAP_TIMES
+    ):
         trinos(workspace, "status").succeeded()
         assert tables(workspace.warehouse) == tables(sound.warehouse)
 
@@ -121,7 +124,7 @@ def test_an_erasure_costs_no_other_post_and_can_be_repeated(scene, tmp_path, fau
     command = ["forget", "--post", post_id, "--no-run"]
     points = points_of(sound := copy(scene.due, tmp_path / "sound"), *command)
     assert (after := record(sound)) == (others, *before[1:])
-    for workspace in interrupted(scene.due, command, points, fault, stage, tmp_path / "home", 2 * TIMES):
+    for workspace in interrupted(scene.due, command, points, fault, stage, tmp_path / "home", CHEAP_TIMES):
         assert record(copy(workspace, tmp_path / "looked at")) in (before, after)
         again = trinos(workspace, *command)
         assert not again.code or "Nothing matched" in again.explained()
