@@ -40,7 +40,7 @@ def _locate(db: Connection, settings: Settings) -> None:
 
 
 def _clean_new_texts(db: Connection, settings: Settings) -> None:
-    db.execute(read_sql("clean/create_clean_texts"))
+    db.execute(read_sql("clean/create_kept_tables"))
     uncleaned = db.sql(read_sql("clean/uncleaned_posts"))
     [(total,)] = uncleaned.count("*").fetchall()
     log.info(f"Cleaning {total:,} new posts")

@@ -23,6 +23,7 @@ from trinos.workspace import Workspace
 
 @task(cache_policy=NO_CACHE)
 def train_polarity(home: Path) -> None:
+    """Retrain, classify the posts that this model has not seen, and store its scores."""
     workspace = Workspace(home)
     trained = retrain(workspace)
     used, waiting = trained.used.sum(), (~trained.used).sum()

@@ -21,7 +21,7 @@ def read_space(results: Connection) -> tuple[list[str], Lsa]:
 
 
 def tally(term_ids: pa.ChunkedArray | Sequence[Sequence[int]], n_terms: int) -> csr_matrix:
-    """A row of counts for each list of terms."""
+    """A count matrix, with a row for each list of term ids."""
     lists = pa.array(term_ids) if isinstance(term_ids, Sequence) else term_ids.combine_chunks()
     cells = (np.ones(len(lists.values), np.int32), lists.values.to_numpy(), lists.offsets.to_numpy())
     counts = csr_matrix(cells, (len(lists), n_terms), copy=True)

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from gensim.corpora import Dictionary
 from scipy.io import mmwrite
+from scipy.sparse import csr_matrix
 
 from trinos.errors import TrinosError
 from trinos.public import write_tables
@@ -33,19 +34,10 @@ def export_topics(workspace: Workspace, folder: Path) -> None:
         )
     counts, order = tally(term_ids, len(terms)), np.argsort(stored.topic_ids)
     model = with_terms(stored.model, find_again(terms, stored.terms))
-    dictionary = Dictionary()
-    dictionary.token2id = {term: column for column, term in enumerate(terms)}
-    dictionary.dfs = dict(enumerate(counts.getnnz(axis=0).tolist()))
-    dictionary.cfs = dict(enumerate(counts.sum(axis=0).A1.tolist()))
-    dictionary.num_docs, dictionary.num_nnz, dictionary.num_pos = (
-        counts.shape[0],
-        counts.nnz,
-        int(counts.sum()),
-    )
 
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     by_id = Lda(model.components_[order], model.doc_topic_prior_[order], model.topic_word_prior_)
-    as_gensim(by_id, dictionary).save(str(folder.absolute() / "lda.model"))
+    as_gensim(by_id, _dictionary(terms, counts)).save(str(folder.absolute() / "lda.model"))
     with (folder / "corpus.mm").open("wb") as file:
         mmwrite(file, counts.astype(float), symmetry="general")
     ids = sorted(labels)
@@ -53,3 +45,13 @@ def export_topics(workspace: Workspace, folder: Path) -> None:
         {"gensim_topic": range(len(ids)), "topic_id": ids, "label": [labels[each] for each in ids]}
     )
     write_tables({"topics": key}, folder)
+
+
+def _dictionary(terms: list[str], counts: csr_matrix) -> Dictionary:
+    dictionary = Dictionary()
+    dictionary.token2id = {term: column for column, term in enumerate(terms)}
+    dictionary.dfs = dict(enumerate(counts.getnnz(axis=0).tolist()))
+    dictionary.cfs = dict(enumerate(counts.sum(axis=0).A1.tolist()))
+    dictionary.num_docs, dictionary.num_nnz = counts.shape[0], counts.nnz
+    dictionary.num_pos = int(counts.sum())
+    return dictionary

@@ -1,4 +1,4 @@
--- One row per each of the 20 most mentioned accounts.
+-- One row for each of the 20 most mentioned accounts.
 select term, posts
 from corpus_terms
 where kind = 'mention' and rank <= 20

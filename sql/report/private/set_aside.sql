@@ -1,4 +1,4 @@
--- One row per each of the first 10 posts that failed each check, with how many did.
+-- One row for each of the first 10 posts that failed each check, with how many did.
 select description, failing_rows, post_id, text[:600] as text
 from set_aside
 join quality_checks using (name)

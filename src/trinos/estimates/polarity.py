@@ -26,6 +26,7 @@ def polarity_tables(
         )
         found = differences(roster, own, estimate.value, calibration.pair_variance(shares))
 
+    # Net comes back from the scale of a share to its own, from -1 to 1.
     width = np.array([1, 1, 1, 2])
     figures = {name: figure * width - (width - 1) for name, figure in vars(estimate).items()}
     found = {name: figure if name == "p" else figure * width for name, figure in found.items()}

@@ -28,7 +28,7 @@ class Moments:
 
 @dataclass(frozen=True)
 class OwnMeans:
-    """A row for each author on each side, or none of the posts that count: see `Roster`."""
+    """Each author's mean over their own posts, in the rows that `Roster` describes."""
 
     means: Matrix
     present: Matrix  # 1 where the author has a post that counts

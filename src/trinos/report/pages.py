@@ -53,7 +53,7 @@ class Pages:
             "overview": overview,
             "cities": cities,
             "months": months,
-            "opening": opening(overview, rows["real_changes"], cities, say),
+            "opening": opening(overview, rows["flagged_changes"], cities, say),
             "figures": htmlsafe_json_dumps(figures, _dumps),
             "vega": vega,
         }

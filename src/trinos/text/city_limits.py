@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from trinos.errors import TrinosError
 from trinos.settings import City
 from trinos.text.gazetteer import Town, country_towns, find_country, find_town, world_towns
-from trinos.text.spelling import fold
+from trinos.text.place_spelling import fold
 
 Floats = NDArray[np.float64]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from trinos.text.city_limits import OTHER, UNKNOWN, CityLimits
 from trinos.text.gazetteer import PLACES, Town, areas, listed
-from trinos.text.spelling import fold, phrases, slips
+from trinos.text.place_spelling import fold, phrases, slips
 
 # X allows 30 characters in a profile and older clients 160; anything far longer is not a location.
 LONGEST_TEXT = 300

@@ -28,9 +28,8 @@ class TermCounts:
 
 class _Batch(NamedTuple):
     content: Tokens  # less stop words, numbers and symbols
-    openings: NDArray[
-        np.int32
-    ]  # Those that open a pair: two different words side by side, neither a hashtag.
+    # The places in `content` that open a pair: two different words side by side, neither a hashtag.
+    openings: NDArray[np.int32]
 
 
 def count_terms(texts: Sequence[str]) -> TermCounts:
@@ -65,14 +64,11 @@ class CorpusTerms:
     """A corpus's words and pairs of words. `readings` has a row for each of the tokens' spellings."""
 
     def __init__(self, tokens: Tokens, readings: pa.Table, stop_words: Collection[str] = ()) -> None:
-        self._spellings, self._uses, self._merit = (
-            tokens.spellings,
-            tokens.uses(),
-            readings["merit"].to_numpy(),
-        )
+        self._spellings, self._uses = tokens.spellings, tokens.uses()
+        self._merit = readings["merit"].to_numpy()
         self._word, self._shown = group_spellings(tokens.spellings, readings, self._uses, stop_words)
-        self._is_tag = pc.starts_with(tokens.spellings, "#").to_numpy(zero_copy_only=False)
-        self._plain_word = np.where(self._is_tag, -1, self._word).astype(np.int32)
+        is_tag = pc.starts_with(tokens.spellings, "#").to_numpy(zero_copy_only=False)
+        self._plain_word = np.where(is_tag, -1, self._word).astype(np.int32)
         self._batches = list(map(self._read, tokens.batches()))
         self._find_pairs()
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 # Neighbours differ by about a quarter, so some value is within 15% of any number in the range.
 _GRID = (5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50)
-_POSTS_PER_TOPIC = 20
+POSTS_PER_TOPIC = 20
 # Coherence sees only the top terms, so it misses themes that were merged or left out. Perplexity does not,
 # but on real posts it keeps falling as K grows. So it only rules out.
 _PERPLEXITY_MARGIN = 1.1
@@ -17,7 +17,7 @@ _CLEAR_SHARE, _CLEAR_GAIN = 0.1, 0.01
 
 def default_grid(n_posts: int) -> list[int]:
     """The numbers of topics that so many posts can support."""
-    return [k for k in _GRID if k * _POSTS_PER_TOPIC <= n_posts]
+    return [k for k in _GRID if k * POSTS_PER_TOPIC <= n_posts]
 
 
 def choose(quality: NDArray[np.float64], perplexity: NDArray[np.float64]) -> tuple[int, int]:

@@ -9,15 +9,15 @@ from scipy.sparse import csr_matrix, vstack
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from trinos.topics.jobs import Map
+from trinos.topics.choice import POSTS_PER_TOPIC
+from trinos.topics.jobs import IN_TURN, Map
 from trinos.topics.lda import GibbsLda
 from trinos.topics.methods import repeatably
-from trinos.topics.months import IN_TURN, Month, split_months
+from trinos.topics.months import Month, split_months
 
 _PASSES = 100
 _MAX_POSTS = 40_000
 _MIN_POSTS = 100
-_POSTS_PER_TOPIC = 20
 
 
 class ClusteredTopics(NamedTuple):
@@ -55,7 +55,7 @@ def clustered_topics(
 
 
 def _local_topics(k: int, n_terms: int, month: Month, random: np.random.Generator) -> csr_matrix:
-    k = min(k, len(month.tokens.lengths) // _POSTS_PER_TOPIC)
+    k = min(k, len(month.tokens.lengths) // POSTS_PER_TOPIC)
     model = GibbsLda(k, _PASSES, random).fit_tokens(month.tokens)
     tokens = csr_matrix(np.rint(model.components_ - model.topic_word_prior_))
     tokens = csr_matrix((tokens.data, month.columns[tokens.indices], tokens.indptr), (k, n_terms))

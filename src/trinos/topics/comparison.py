@@ -68,9 +68,8 @@ class Comparison:
         if isinstance(model, DynamicTopics):
             return self._score_months(model)
         if not isinstance(model, np.ndarray):
-            return *score_terms(model.components_, trial.reference), perplexity(
-                model, trial.shown, trial.hidden
-            )
+            surprise = perplexity(model, trial.shown, trial.hidden)
+            return *score_terms(model.components_, trial.reference), surprise
         if not len(model):
             return np.nan, np.nan, np.nan, np.nan
         return *score_terms(model, trial.reference), np.nan

@@ -18,9 +18,9 @@ from scipy.sparse import coo_matrix, csr_matrix
 
 from trinos.topics.chain import Chain
 from trinos.topics.inference import Fitted
-from trinos.topics.jobs import Map
+from trinos.topics.jobs import IN_TURN, Map
 from trinos.topics.methods import Lda
-from trinos.topics.months import IN_TURN, Month, split_months
+from trinos.topics.months import Month, split_months
 
 _ROUNDS = 3
 _PASSES = 5

@@ -22,3 +22,6 @@ def on_threads(threads: int) -> Map:
             yield from pool.map(function, *arguments)
 
     return run
+
+
+IN_TURN = on_threads(1)

@@ -43,12 +43,10 @@ class Scratch(NamedTuple):
     in_post: NDArray[np.float32]  # n_dk, as (topic, lane).
     sums: NDArray[np.float32]  # n_wk, then the running sum of the weights, as (topic, lane).
     scale: NDArray[np.float32]  # 1 / floor, by topic.
-    picks: NDArray[
-        np.float32
-    ]  # By lane, from here on: the uniform value that picks a proposal (then the term),
-    accepts: NDArray[np.float32]  # the one that accepts it,
-    drawn: NDArray[np.float32]  # the topic,
-    rows: NDArray[np.intp]  # and where the term's counts start.
+    picks: NDArray[np.float32]  # By lane: the uniform value that picks a proposal, and later the term.
+    accepts: NDArray[np.float32]  # By lane: the uniform value that accepts the proposal.
+    drawn: NDArray[np.float32]  # By lane: the topic proposed.
+    rows: NDArray[np.intp]  # By lane: where the term's counts start.
     moved_at: NDArray[np.int32]  # By term: the last step at which one of its tokens changed topic.
 
 

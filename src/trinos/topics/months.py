@@ -7,10 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from trinos.topics.counts import as_counts
-from trinos.topics.jobs import on_threads
 from trinos.topics.tokens import Tokens, lay_out
-
-IN_TURN = on_threads(1)
 
 
 class Month(NamedTuple):

@@ -1,7 +1,7 @@
 """Fit several numbers of topics from several seeds, score them, and keep one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from trinos.topics.coherence import coherence, term_presence
 from trinos.topics.counts import as_counts
 from trinos.topics.fitting import Method, arrange, fit_lda, with_terms
 from trinos.topics.inference import Fitted, token_counts
-from trinos.topics.jobs import Map, on_threads
+from trinos.topics.jobs import IN_TURN, Map, on_threads
 from trinos.topics.ranking import top_terms
 from trinos.topics.scoring import TermScores, perplexity, score_terms, split_tokens, stability
 from trinos.topics.tokens import Tokens
@@ -43,7 +43,7 @@ class Plan:
     seeds: int = 3  # Each K is fitted from `seed`, `seed + 1`, …
     seed: int = 0
     method: Method = "gibbs"
-    jobs: Map = field(default=on_threads(1))
+    jobs: Map = IN_TURN
     on_progress: Callable[[int, int], None] | None = None  # (done, total), from the calling thread.
 
 

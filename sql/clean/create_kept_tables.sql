@@ -34,6 +34,7 @@ create table if not exists post_chances (
     p_positive double not null
 );
 
+-- What is kept of a post goes when the post does, or when its text changes.
 create or replace temp table outdated as
 select post_key from clean_texts anti join stored_posts using (post_key, text_key);
 

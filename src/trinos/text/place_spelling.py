@@ -28,7 +28,7 @@ def phrases(text: str) -> list[list[str]]:
 
 
 def fold(name: str) -> str:
-    """The key under which a name is looked up."""
+    """The key under which a name is looked up. Unlike a post's words, it loses its ñ too."""
     return " ".join(word for phrase in phrases(name) for word in phrase)
 
 
