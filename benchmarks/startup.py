@@ -49,11 +49,11 @@ class Clock:
 
 
 def compilation():
-    """Numba's own record. A kernel that came from its cache has none."""
+    """Numba's own record. A kernel that came from its cache, or that another calls, has none."""
     modules = [module for name, module in sys.modules.items() if name.startswith("trinos.")]
     kernels = {value for module in modules for value in vars(module).values() if hasattr(value, "py_func")}
     records = [record for kernel in kernels for record in kernel.get_metadata().values() if record]
-    return sum(record["timers"]["compiler_lock"] for record in records)
+    return sum(record["timers"].get("compiler_lock", 0) for record in records)
 
 
 def observe(start, arguments):
