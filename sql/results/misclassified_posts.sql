@@ -12,7 +12,7 @@ with predicted as (
 
 select post_id, predicted.text, label, predicted, confidence
 from predicted
-left join stored_posts using (post_key)
+left join named_posts using (post_key)
 where predicted <> label
 order by confidence desc, predicted.text, label, post_key
 limit 100;

@@ -129,7 +129,7 @@ def _cleaner_version(word_forms: str) -> str:
         *sorted(path for name in _CODE for path in folder.glob(name)),
         files("trinos.expectations") / "posts.json",
     ]
-    texts = [read_sql(name) for stage in ("migrations", "clean") for name in list_sql(stage)]
+    texts = [read_sql(name) for stage in ("migrations", "clean", "check") for name in list_sql(stage)]
     texts += [word_forms, *map(version, ("duckdb", "nltk", "simplemma"))]
     content = b"".join(file.read_bytes() for file in code) + "".join(texts).encode()
     return hashlib.sha256(content).hexdigest()[:12]
