@@ -1,9 +1,11 @@
 import itertools
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from trinos.workspace import Workspace
 
@@ -16,25 +18,31 @@ def real_data():
     return Path(folder).resolve()
 
 
+def _after_one_run(tmp_path_factory, name, posts):
+    """The first process that needs it makes it, and each gets a copy."""
+    from pipeline import load_files, run
+
+    own = tmp_path_factory.getbasetemp()
+    made = Workspace((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / f"{name}_original")
+    with FileLock(f"{made.home}.lock"):
+        if not made.results.exists():
+            load_files(made, posts(made))
+            run(made)
+    return Workspace(shutil.copytree(made.home, tmp_path_factory.mktemp(name) / "home", symlinks=True))
+
+
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """The demo's workspace after one run. Read it; do not change it."""
-    from pipeline import load_files, run
     from trinos.demo.sample import write_sample
 
-    workspace = Workspace(tmp_path_factory.mktemp("demo") / "home")
-    load_files(workspace, write_sample(workspace))
-    return run(workspace)
+    return _after_one_run(tmp_path_factory, "demo", write_sample)
 
 
 @pytest.fixture(scope="session")
 def real_run(real_data, tmp_path_factory):
     """A workspace after one run on the real tweets. Read it; do not change it."""
-    from pipeline import load_files, run
-
-    workspace = Workspace(tmp_path_factory.mktemp("real") / "home")
-    load_files(workspace, real_data / "colombia_tweets.csv")
-    return run(workspace)
+    return _after_one_run(tmp_path_factory, "real", lambda _: real_data / "colombia_tweets.csv")
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -48,7 +48,7 @@ def leaks(source, real_run, real_data):
         words = set(re.findall(r"(?<![\w.])\w+", text))
         found = {kind for kind, private in secrets.items() if words & private}
         found |= {"text"} if runs_of_words(text) & wording else set()
-        places = (str(real_data), str(real_run.home), "colombia_tweets")
+        places = (str(real_data), str(real_run.home.parents[2]), "colombia_tweets")
         return found | ({"path"} if any(place in text for place in places) else set())
 
     return find
