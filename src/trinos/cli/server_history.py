@@ -26,7 +26,7 @@ def migrate(path: Path) -> None:
 def _create(path: Path) -> None:
     """Prefect's own migrations, in memory: through its asynchronous driver they take twice as long."""
     prefect, scripts = provide_database_interface(), ScriptDirectory.from_config(alembic_config())
-    scripts.version_locations = [prefect.orm.versions_dir]
+    scripts.version_locations = [str(prefect.orm.versions_dir)]
     with (
         closing(sqlite3.connect(":memory:")) as draft,
         sqlalchemy.create_engine("sqlite://", creator=lambda: draft).connect() as connection,
