@@ -26,14 +26,12 @@ lint: .venv/developer
 docs: .venv/developer
 	TRINOS_REWRITE_DOCS=1 $(BIN)/pytest tests/manual
 
-# DATA names the folder of real posts; docs/performance.md says what it holds.
+# DATA names the folder of real posts. docs/performance.md says what it holds, and how to run some of the parts.
+PARTS ?= sampler coherence cleaning reading polarity:speed identity streaming methods:time:quality sample_size startup job
 bench: .venv/developer
 	$(INSTALL) ".[bench]"
-	for name in sampler coherence cleaning reading identity streaming; do \
-	    $(BIN)/python benchmarks/$$name.py "$(DATA)" || exit; done
-	$(BIN)/python benchmarks/polarity.py "$(DATA)" speed
-	$(BIN)/python benchmarks/methods.py "$(DATA)" time quality
-	for part in peer scale threads commands; do $(BIN)/python benchmarks/job.py "$(DATA)" $$part || exit; done
+	unset PYTHONDONTWRITEBYTECODE; for part in $(PARTS); do echo "== $$part"; set -- $$(echo $$part | tr : " "); \
+	    script=$$1; shift; $(BIN)/python -u benchmarks/$$script.py "$(DATA)" "$$@" || exit; done
 
 .venv/installed: pyproject.toml constraints.txt
 	test -d .venv || $(PYTHON) -m venv .venv

@@ -98,9 +98,10 @@ def observe(start, arguments):
 def measure(command, folder):
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("PREFECT_", "TRINOS_"))}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
-    environment |= {"NUMBA_CACHE_DIR": str(folder / "numba"), "PREFECT_PROFILES_PATH": os.devnull}
+    environment["PREFECT_PROFILES_PATH"] = os.devnull
     start = time.time()
-    program = [sys.executable, "-X", "importtime", Path(__file__).resolve(), str(start), *command.split()]
+    program = [sys.executable, "-X", "importtime", Path(__file__).resolve(), "--observe", str(start)]
+    program += command.split()
     done = subprocess.run(program, cwd=folder, env=environment, capture_output=True, text=True)
     wall = time.time() - start
     if done.returncode:
@@ -112,7 +113,7 @@ def measure(command, folder):
 
 
 def breakdown(folder):
-    columns = []
+    columns, os.environ["NUMBA_CACHE_DIR"] = [], str(folder / "numba")
     for command in COMMANDS.values():
         if "more.csv" in command:
             header, *rows = (folder / "later" / "invented_posts.csv").read_bytes().splitlines(keepends=True)
@@ -125,8 +126,8 @@ def breakdown(folder):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        observe(float(sys.argv[1]), sys.argv[2:])
+    if sys.argv[1:2] == ["--observe"]:
+        observe(float(sys.argv[2]), sys.argv[3:])
     else:
         with TemporaryDirectory() as temporary:
             breakdown(Path(temporary))
