@@ -1,4 +1,4 @@
--- Finds `gone`, the stored posts from before the cutoff, and deletes the labels that quote them.
+-- Finds `gone`, the stored posts from before the cutoff, and deletes the labels that quote only them.
 create or replace temp table gone as select post_key from posts where created_at < getvariable('cutoff');
 
 insert or replace into expired_imports
@@ -9,4 +9,5 @@ where rowid in (
     select labels.rowid
     from (from posts where created_at < getvariable('cutoff')) as old
     join (select rowid, text from labels where text is not null) as labels on squeezed(labels.text) = squeezed(old.text)
+    anti join (from posts where created_at >= getvariable('cutoff')) as kept on kept.text = labels.text
 );

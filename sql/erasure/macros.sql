@@ -24,6 +24,8 @@ create or replace temp macro is_distinctive(text) as len(string_split(text, ' ')
 create or replace temp macro time_slot(text, moment) as
     epoch_ms(moment) // if(is_distinctive(text), 86400000, 60000);
 
+create or replace temp macro minute_mark(words, moment) as mark('minute', words || ' ' || (epoch_ms(moment) // 60000));
+
 -- An id's first 15 digits, which a spreadsheet keeps.
 create or replace temp macro rounded_id(id) as printf('%.14e', try_cast(replace(id, ',', '.') as double));
 
@@ -40,6 +42,8 @@ with worded as (
 select 'label' as kind, mark('label', words) as mark, null as account_mark, null as handle_mark from worded
 union
 select 'retweet', mark('retweet', words), account_mark, handle_mark from worded where not is_retweet
+union
+select 'minute', minute_mark(words, created_at), null, null from worded
 union
 select if(post_key < 0, 'loose', 'copy'), mark('copy', words || ' ' || (time_slot(text, created_at) + step)), account_mark, handle_mark
 from worded, range(-1, 2) as steps (step)
@@ -68,6 +72,31 @@ blocked_authors as (
     where mark('account', id) in (select mark from block where kind = 'account')
         or mark('handle', handle) in (select mark from block where kind = 'holder')
         or (id is null and mark('handle', handle) in (select mark from block where kind = 'handle'))
+),
+
+-- Two exact ids are two posts, whatever they say.
+copies as (
+    select distinct
+        post_key,
+        import_id,
+        mark('label', wording(text)) as words,
+        minute_mark(wording(text), created_at) as minute,
+        coalesce(author_handle_hash, author_id_hash, if(post_key > 0, post_key::varchar, null)) as writer,
+        coalesce(account_mark = mark('account', author_id_hash), handle_mark = mark('handle', author_handle_hash)) as same_author
+    from (from candidate where post_key < 0 or exists (from block where kind = 'loose'))
+    join block on mark = mark('copy', wording(text) || ' ' || time_slot(text, created_at))
+    where kind = 'loose' or (kind = 'copy' and post_key < 0)
+),
+
+retweets as (
+    select distinct
+        post_key,
+        mark as words,
+        is_distinctive(retweeted_text(text)) as distinctive,
+        coalesce(retweeted_handle_hash, retweeted_id_hash) as writer,
+        coalesce(account_mark = mark('account', retweeted_id_hash), handle_mark = mark('handle', retweeted_handle_hash)) as same_author
+    from (from candidate where is_retweet)
+    join block on kind = 'retweet' and mark = mark('retweet', wording(retweeted_text(text)))
 )
 
 select post_key, 'post' as cause
@@ -80,27 +109,24 @@ union
 select post_key, cause
 from authors semi join blocked_authors as other on authors.id is not distinct from other.id and authors.handle is not distinct from other.handle
 union
--- Two exact ids are two posts, whatever they say.
+-- Where authors cannot be compared, only one of a file's writers of these words can be meant.
 select post_key, 'copy'
-from (from candidate where post_key < 0 or exists (from block where kind = 'loose'))
-join block on mark = mark('copy', wording(text) || ' ' || time_slot(text, created_at))
-where (kind = 'loose' or (kind = 'copy' and post_key < 0)) and coalesce(
-    account_mark = mark('account', author_id_hash), handle_mark = mark('handle', author_handle_hash), true
-)
+from (from copies where same_author is not false)
+qualify same_author
+    or count(distinct coalesce(writer, post_key::varchar)) over (partition by import_id, words, same_author) = 1
+    or (
+        minute in (select mark from block where kind = 'minute')
+        and (writer is null or count(distinct writer) over (partition by import_id, minute, same_author) = 1)
+    )
 union
 select post_key, 'retweet'
-from (from candidate where is_retweet)
-join block on kind = 'retweet' and mark = mark('retweet', wording(retweeted_text(text)))
-where coalesce(
-    account_mark = mark('account', retweeted_id_hash),
-    handle_mark = mark('handle', retweeted_handle_hash),
-    is_distinctive(retweeted_text(text))
-);
+from (from retweets where coalesce(same_author, distinctive))
+qualify same_author or writer is null or count(distinct writer) over (partition by words, same_author) = 1;
 
 create or replace temp macro is_blocked_label(text) as text is not null and (
     mark('label', wording(text)) in (select mark from blocks where kind = 'label')
     or mark('label', wording(retweeted_text(text))) in (select mark from blocks where kind = 'label')
-    or mark('handle', handle_hash(regexp_extract(text, '^RT @(\w+)', 1))) in (select mark from blocks where kind = 'handle')
+    or mark('handle', handle_hash(nullif(regexp_extract(text, '^RT @(\w+)', 1), ''))) in (select mark from blocks where kind = 'handle')
 );
 
 -- A retweet ties an id to a handle too, and is all that does so in what the stream collects.

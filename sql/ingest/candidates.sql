@@ -1,7 +1,11 @@
 -- One row per row read: the columns of posts, or the problem that keeps it out.
 create table candidates as
 with file as (
-    select rounding(id) as ids, rounding(author_id) as author_ids
+    select
+        rounding(id) as ids,
+        rounding(author_id) as author_ids,
+        -- Hardly any account on X has so short an id, so this file numbers its authors itself.
+        max(strlen(author_id)) <= 6 and count(distinct author_id) filter (strlen(author_id) <= 6) >= 10 as own_numbers
     from dated
     where from_api is null
 ),
@@ -36,6 +40,8 @@ read as (
         case when id is not null and from_api is null then shared or is_rounded(id, ids) end as rounded,
         case
             when from_api is not null then coalesce(author_id, case when $is_archive then owner_id end)
+            -- Such a number, or a filler such as 0, would tie this handle to strangers.
+            when handle is not null and (own_numbers or not regexp_matches(author_id, '^[^-].*[1-9]|^[1-9]')) then null
             when not is_rounded(author_id, author_ids) then author_id
         end as trusted_author_id,
         coalesce(
@@ -102,7 +108,7 @@ select
     lower(present(lang)) as lang,
     retweet as is_retweet,
     case when trusted_author_id is not null then id_hash(trusted_author_id) end as author_id_hash,
-    case when handle is not null then handle_hash(handle) end as author_handle_hash,
+    case when ltrim(handle, '@') <> '' then handle_hash(handle) end as author_handle_hash,
     position[1] as longitude,
     position[2] as latitude,
     coalesce(present(place), member(place, 'full_name|fullName')) as place,
@@ -111,8 +117,8 @@ select
     centre[1] as place_longitude,
     centre[2] as place_latitude,
     coalesce(present(user_location), member(author, 'location')) as user_location,
-    case when retweet then id_hash(
-        nullif(regexp_extract(plain_id(coalesce(retweeted_id, case when says_retweet then first_mention_id end)), '^\d+$'), '')
+    case when retweet and (from_api is not null or own_numbers is not true) then id_hash(
+        nullif(regexp_extract(plain_id(coalesce(retweeted_id, case when says_retweet then first_mention_id end)), '^[1-9]\d*$'), '')
     ) end as retweeted_id_hash,
     case when retweet then handle_hash(
         coalesce(present(retweeted_handle), nullif(regexp_extract(text, '^RT @(\w+)', 1), ''))
