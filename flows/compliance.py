@@ -8,7 +8,8 @@ from prefect.states import Completed
 from trinos.collection.compliance import AlreadyChecking
 from trinos.collection.token import NO_TOKEN
 from trinos.flows.nightly import nightly
-from trinos.tasks.collect import ask_about_posts, clear_files, find_token
+from trinos.tasks.collect import ask_about_posts, find_token
+from trinos.tasks.erase import clear_files
 from trinos.workspace import Workspace
 
 

@@ -14,7 +14,6 @@ from trinos.collection.searching import search_posts
 from trinos.collection.streaming import stream_posts
 from trinos.collection.token import TOKEN_BLOCK, checked_token, environment_token
 from trinos.erasure.blocks import has_rows
-from trinos.erasure.finishing import finish_erasure
 from trinos.progress import log
 from trinos.settings import Settings, load_settings
 from trinos.warehouse import open_warehouse
@@ -52,12 +51,6 @@ def ask_about_posts(home: Path, imported: bool, confirm: str | None) -> bool:
     changes = check_compliance(workspace, settings, x_api(settings), imported, confirm)
     with open_warehouse(workspace) as db:
         return bool(changes) or has_rows(db, "pending_erasures")  # Or those of a run that was killed.
-
-
-@task(cache_policy=NO_CACHE)
-def clear_files(home: Path) -> None:
-    """Finish the erasures without a nightly run."""
-    finish_erasure(Workspace(home))
 
 
 def x_api(settings: Settings) -> Api:

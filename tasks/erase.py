@@ -1,4 +1,4 @@
-"""Erasures that nobody has to ask for."""
+"""Erasures that no command waits for."""
 
 from pathlib import Path
 
@@ -29,3 +29,9 @@ def erase_what_is_due(home: Path) -> None:
     if doubt:
         finish_erasure(workspace)  # No run follows to finish the other erasures.
         raise TrinosError(doubt)
+
+
+@task(cache_policy=NO_CACHE)
+def clear_files(home: Path) -> None:
+    """Finish the erasures without a nightly run."""
+    finish_erasure(Workspace(home))

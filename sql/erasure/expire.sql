@@ -11,3 +11,10 @@ where rowid in (
     join (select rowid, text from labels where text is not null) as labels on squeezed(labels.text) = squeezed(old.text)
     anti join (from posts where created_at >= getvariable('cutoff')) as kept on kept.text = labels.text
 );
+
+-- Time whose posts are gone is no longer covered. By whole days, so that a second run finds nothing new.
+delete from collection_periods where ended_at <= date_trunc('day', getvariable('cutoff'));
+
+update collection_periods
+set started_at = date_trunc('day', getvariable('cutoff'))
+where started_at < date_trunc('day', getvariable('cutoff'));

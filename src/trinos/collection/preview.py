@@ -8,7 +8,7 @@ from trinos.collection.meter import DOLLARS_PER_POST, Meter
 from trinos.collection.pacing import observed_volume, plan_turn
 from trinos.collection.periods import read_periods
 from trinos.collection.rules import collection_rule, sampled
-from trinos.collection.spans import day_span, describe, nothing_to_search, open_spans
+from trinos.collection.spans import day_span, describe, nothing_to_search, open_spans, retained
 from trinos.collection.timeline import listened_periods
 from trinos.settings import Settings
 from trinos.workspace import Workspace
@@ -36,10 +36,12 @@ def preview_backfill(
     rule, meter = collection_rule(settings), Meter(workspace, settings, Clock())
     days = day_span(start, end, rule, settings.timezone, Clock().now())
     spans = open_spans(read_periods(workspace), days)
+    spans, left_out = retained(spans, settings.retention_days, Clock().now())
+    search = ". ".join(filter(None, [describe(spans) if spans else "", left_out]))
     posts = min(meter.left(), max_posts or meter.cap) if spans else 0
     return _lines(
         Rule="; ".join(sorted({span.rule for span in spans})) or rule,
-        Search=describe(spans) if spans else nothing_to_search(days),
+        Search=search or nothing_to_search(days),
         Cost=f"At most {posts:,} posts, US${posts * DOLLARS_PER_POST:,.2f}, of a cap of {meter.cap:,}.",
     )
 

@@ -19,7 +19,15 @@ from trinos.collection.pacing import HOUR, MAX_TURN_SECONDS
 from trinos.collection.pages import MIN_PAGE, RECENT_SECONDS, Pages, Spent
 from trinos.collection.periods import Period, read_periods
 from trinos.collection.rules import collection_rule
-from trinos.collection.spans import SETTLE_SECONDS, Span, day_span, describe, nothing_to_search, open_spans
+from trinos.collection.spans import (
+    SETTLE_SECONDS,
+    Span,
+    day_span,
+    describe,
+    nothing_to_search,
+    open_spans,
+    retained,
+)
 from trinos.errors import TrinosError
 from trinos.progress import log
 from trinos.settings import Settings
@@ -47,8 +55,12 @@ def search_posts(
     days = day_span(start, end, collection_rule(settings), settings.timezone, clock.now())
     load_leftovers(workspace, settings)
     with sole_collector(workspace, "search"):
-        if not (spans := open_spans(read_periods(workspace), days)):
-            return nothing_to_search(days)
+        spans = open_spans(read_periods(workspace), days)
+        spans, left_out = retained(spans, settings.retention_days, clock.now())
+        if not spans:
+            return left_out or nothing_to_search(days)
+        if left_out:
+            log.info(left_out)
         meter, loader = Meter(workspace, settings, clock), Loader(workspace, settings, "search")
         meter.require_room(MIN_PAGE)
         search = Search(Pages(api, meter, clock, max_posts or meter.cap), loader, clock)

@@ -71,6 +71,14 @@ def open_spans(periods: list[Period], days: Span | None) -> list[Span]:
     return sorted(_without(wanted, searched), key=lambda span: -span.end)
 
 
+def retained(spans: list[Span], retention_days: int, now: float) -> tuple[list[Span], str]:
+    """The parts whose posts would be kept, and a sentence on the rest if there is any."""
+    first = math.ceil(now) - retention_days * 86400 if retention_days else 0
+    kept = [replace(span, start=max(span.start, first)) for span in spans if span.end > first]
+    note = f"Time over {retention_days:,} days ago is left out, as retention_days would erase its posts."
+    return kept, "" if kept == spans else note
+
+
 def describe(spans: list[Span]) -> str:
     seconds = sum(span.seconds for span in spans)
     length = f"{seconds / 3600:,.1f} hours" if seconds >= 3600 else f"{seconds:,} seconds"
