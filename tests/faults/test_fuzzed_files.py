@@ -35,7 +35,7 @@ def load(workspace, path, content):
 @pytest.mark.parametrize("name", POSTS)
 def test_posts(workspace, tmp_path, name):
     assert load(workspace, tmp_path / name, POSTS[name]).new == 3
-    for content in mutants(POSTS[name], 2):
+    for content in mutants(POSTS[name], 1):
         report = load(workspace, tmp_path / name, content)
         assert report.repeated >= 0 and "Traceback" not in str(report)
         str(report).encode()

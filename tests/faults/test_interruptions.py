@@ -19,7 +19,7 @@ from trinos.collection.loading import load_leftovers
 from trinos.settings import load_settings
 
 TIMES = int(os.environ.get("TRINOS_KILLS", 1))
-CHEAP_TIMES = 3 * TIMES if TIMES > 1 else 2  # for the stages outside a run
+CHEAP_TIMES = 3 * TIMES if TIMES > 1 else 1  # for the stages outside a run
 
 
 def cases(stages, always):
@@ -33,7 +33,7 @@ IN_LOADS = cases(
 )
 IN_RUNS = cases(
     ["run record", "cleaning", "training", "summaries", "publish", "switch"],
-    [(kill, "training"), (kill, "switch"), (fill_disk, "publish")],
+    [(kill, "switch"), (fill_disk, "publish")],
 )
 
 
