@@ -123,5 +123,4 @@ def main(data: Path, parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    sys.stdout.reconfigure(line_buffering=True)
     main(Path(sys.argv[1]).resolve(), sys.argv[2:])
