@@ -115,7 +115,7 @@ def test_weighted_samples_give_each_author_one_voice(size):
         db.execute("create table posts as select *, 'Cali' as city, 1 as month, 'x' as text from voices")
         db.execute(
             "create view analysed_posts as from posts; create view stored_posts as from posts; "
-            "create view labelled as select post_key from labels"
+            "create view undrawable as select post_key from labels"
         )
         for seed in range(30):
             db.execute("delete from labels; delete from label_draws")
