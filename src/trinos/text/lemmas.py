@@ -41,8 +41,9 @@ def read_spellings(spellings: Sequence[str], *, stems_only: bool = False) -> pa.
 
     `variant` is shared by Medellín, medellin and #medellin. `stem` is null where `lemma` will do.
     """
-    rows = [_read(spelling, stems_only) for spelling in spellings]
-    return pa.table(list(zip(*rows, strict=True)) or [()] * len(_READING), schema=_READING)
+    # One flat list, because a tuple kept for each spelling would set off the garbage collector.
+    cells = [cell for spelling in spellings for cell in _read(spelling, stems_only)]
+    return pa.table([cells[column :: len(_READING)] for column in range(len(_READING))], schema=_READING)
 
 
 def _read(spelling: str, stems_only: bool) -> tuple[str | None, str | None, str | None, int]:
