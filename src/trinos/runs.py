@@ -1,4 +1,4 @@
-"""One run at a time per workspace, and the record of how each ended."""
+"""Whether a run is needed, and the record of how each ended."""
 
 import json
 from collections.abc import Iterator
@@ -7,13 +7,12 @@ from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from trinos.errors import Blocked
 from trinos.file_faults import explain_file_faults
 from trinos.fingerprints import input_fingerprint, library_versions, output_fingerprint
 from trinos.progress import log
 from trinos.releases import current_release
+from trinos.run_lock import run_lock
 from trinos.settings import load_settings
 from trinos.sql import read_sql
 from trinos.warehouse import open_warehouse
@@ -25,17 +24,11 @@ from trinos.workspace import Workspace
 def recorded_run(home: Path, full_sweep: bool = False, due: datetime | None = None) -> Iterator[int | None]:
     """Wait for any other run, then give this one its id, or None if it is needless.
 
-    `due` is the time that a schedule set for it. The system frees the lock if the process dies.
+    `due` is the time that a schedule set for it.
     """
     workspace = Workspace(home)
     workspace.create()
-    lock = FileLock(workspace.lock("run"))
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        log.info("Waiting for another run in this workspace to end")
-        lock.acquire()
-    try:
+    with run_lock(workspace):
         _close(workspace, "interrupted")
         if (run_id := _start(workspace, full_sweep, due)) is None:
             yield None
@@ -52,8 +45,6 @@ def recorded_run(home: Path, full_sweep: bool = False, due: datetime | None = No
             db.execute(
                 "update runs set outputs = ? where run_id = ?", [output_fingerprint(db, workspace), run_id]
             )
-    finally:
-        lock.release()
 
 
 def _start(workspace: Workspace, full_sweep: bool, due: datetime | None) -> int | None:

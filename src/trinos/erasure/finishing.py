@@ -21,6 +21,7 @@ from trinos.errors import TrinosError
 from trinos.history import start_history
 from trinos.progress import log
 from trinos.releases import current_release
+from trinos.run_lock import run_lock
 from trinos.sql import read_sql
 from trinos.warehouse import open_warehouse
 from trinos.work_seal import sealed_work
@@ -44,14 +45,14 @@ def erasing(home: Path, run_id: int | None) -> Iterator[None]:
 
 def withdraw_results(workspace: Workspace) -> None:
     """Take the pending posts from readers now, and leave the rest to a run that follows at once."""
-    with _between_runs(workspace):
+    with run_lock(workspace):
         if _clear_workbench(workspace):
             _clear_releases(workspace, _clean_from(workspace))
 
 
 def finish_erasure(workspace: Workspace) -> None:
     """Finish the pending erasures with no run. That leaves no results, and only a sketch of the topics."""
-    with _between_runs(workspace):
+    with run_lock(workspace):
         _finish(workspace)
 
 
@@ -78,18 +79,6 @@ def _finish(workspace: Workspace) -> None:
     else:
         clear_refused(workspace)
         _mark_finished(workspace)
-
-
-@contextmanager
-def _between_runs(workspace: Workspace) -> Iterator[None]:
-    lock = FileLock(workspace.lock("run"))
-    try:
-        held = lock.acquire(blocking=False)
-    except Timeout:
-        log.info("Waiting for the run in this workspace to end")
-        held = lock.acquire()
-    with held:
-        yield
 
 
 def _clear_workbench(workspace: Workspace, run_id: int | None = None) -> bool:
