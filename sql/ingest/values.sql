@@ -15,7 +15,10 @@ create macro numbers(cell) as case
     when cell is not null then regexp_extract_all(cell, '-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?')::double[]
 end;
 
-create macro degrees(cell) as try_cast(replace(replace(cell, ',', '.'), '−', '-') as double);
+-- A spreadsheet's accounting format writes -74.08 as (74.08).
+create macro degrees(cell) as try_cast(
+    translate(regexp_replace(cell, '^\s*\((.*)\)\s*$', '-\1'), ',−－．０１２３４５６７８９', '.--.0123456789') as double
+);
 
 create macro point(x, y) as case
     when abs(x) <= 180 and abs(y) <= 90 and (x <> 0 or y <> 0) then [x, y]

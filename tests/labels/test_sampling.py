@@ -110,7 +110,7 @@ def test_weighted_samples_give_each_author_one_voice(size):
     voices = [*range(100), *np.repeat(range(100, 200), 10)]
     shares = []
     with connect() as db:
-        db.execute(read_sql("migrations/003_labels"))
+        db.execute(read_sql("migrations/003_labels") + read_sql("migrations/007_compliance"))
         db.register("voices", pa.table({"post_key": range(len(voices)), "voice": voices}))
         db.execute("create table posts as select *, 'Cali' as city, 1 as month, 'x' as text from voices")
         db.execute(

@@ -264,3 +264,11 @@ def test_coordinates_as_pandas_writes_snscrapes(store):
     cells = ["Coordinates(longitude=-74.08, latitude=4.65)", "{'longitude': -74.08, 'latitude': 4.65}"]
     store.load([["date", "content", "coordinates"], *(["2021-06-15", cell, cell] for cell in cells)])
     assert store.column("(longitude, latitude)") == [(-74.08, 4.65)] * 2
+
+
+def test_coordinates_as_spreadsheets_and_keyboards_write_them(store):
+    cells = ["-74.08", "-74,08", "−74.08", "(74.08)", " (74,08) ", "－７４．０８"]
+    store.load(
+        [["date", "text", "lon", "lat"], *(["2021-06-15", f"en {cell}", cell, "4.65"] for cell in cells)]
+    )
+    assert store.column("(longitude, latitude)") == [(-74.08, 4.65)] * len(cells)

@@ -22,7 +22,7 @@ def status(
     if as_json:
         typer.echo(json.dumps(facts, ensure_ascii=False))
         return
-    span = f", from {facts['first_post'][:10]} to {facts['last_post'][:10]}" if facts["posts"] else ""
+    span = f", from {facts['first_post'][:10]} to {facts['last_post'][:10]} (UTC)" if facts["posts"] else ""
     typer.echo(f"Workspace    {facts['home']}")
     typer.echo(f"Posts        {facts['posts']:,}{span}")
     if facts["hidden"]:

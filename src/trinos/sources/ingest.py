@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from trinos.erasure.screening import prepare_screening
 from trinos.errors import TrinosError
+from trinos.file_faults import cause
 from trinos.pseudonyms import load_key
 from trinos.settings import Settings
 from trinos.sources.files import READ_ERRORS, digest_file, list_files
@@ -69,9 +70,8 @@ def _explain_failures(path: Path) -> Iterator[None]:
     try:
         yield
     except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException) as error:
-        cause = str(error).splitlines()[0]
         raise TrinosError(
-            f"{path} was not loaded ({cause}). Free some disk space and load it again."
+            f"{path} was not loaded ({cause(error)}). Free some disk space or memory, and load it again."
         ) from error
 
 
